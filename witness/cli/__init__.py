@@ -1,5 +1,7 @@
 """The `witness` command. A module in `commands` is imported only when one of its commands is run."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -48,11 +50,14 @@ _SHARED_MODULES = {
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run one command line and return its exit status."""
+    """Run one command line, by default that of this process, and return its exit status."""
+    is_whole_process = arguments is None
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     before, errors.on_command_line = errors.on_command_line, True
     try:
         _prepare_streams()
+        if is_whole_process and arguments and arguments[0] in COMMANDS:
+            _load_for_good(arguments[0])
         status = _dispatch(arguments)
         sys.stdout.flush()
     except WitnessError as error:
@@ -76,6 +81,20 @@ def app_of(command: str) -> "App":
     module = import_module(f"witness.cli.commands.{_SHARED_MODULES.get(command, command)}")
     app: App = module.APPS[command] if command in _SHARED_MODULES else module.app
     return app
+
+
+def _load_for_good(command: str) -> None:
+    """Import a command, and keep the garbage collector away from objects that last as long as the process.
+
+    It would search them while they load and again at exit, which takes a quarter of a short run.
+    """
+    gc.disable()
+    try:
+        app_of(command)
+    finally:
+        gc.freeze()
+        gc.enable()
+    atexit.register(gc.freeze)
 
 
 def _prepare_streams() -> None:

@@ -8,7 +8,7 @@ import os
 import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, partial
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import Annotated, get_args, get_origin
 
 from cyclopts import App, MissingArgumentError, Parameter, Token
@@ -35,7 +35,7 @@ class MissingFile(InputError):
 def run_with_lists(app: App, arguments: Sequence[str]) -> int | None:
     """Run a command. If its file is missing and a list ends in a file's name, that is taken as the file."""
     _check_whole_numbers(app, arguments)
-    lists = _list_options(app)
+    lists = set() if _is_plain(arguments) else _list_options(app)
     owners = dict(_values(arguments, lists))
     lines = cache(partial(_lines_of, lists))
     while True:
@@ -67,6 +67,15 @@ def _check_whole_numbers(app: App, arguments: Sequence[str]) -> None:
             for known in command.assemble_argument_collection() if command.default_command else ():
                 if option in known.names and {known.hint, *get_args(known.hint)} >= {int}:
                     raise InputError(f"{option} is {value}. Give a whole number.")
+
+
+def _is_plain(arguments: Sequence[str]) -> bool:
+    """Whether no option has more than one ordinary value, so that the slow look for lists is needless."""
+    options = list(dropwhile(lambda argument: not _OPTION.match(argument), arguments))
+    return not any("@" in argument for argument in options) and all(
+        _OPTION.match(argument) or (previous[:2] == "--" and "=" not in previous and argument[:1] != "-")
+        for previous, argument in pairwise(options)
+    )
 
 
 def _list_options(app: App) -> set[str]:
