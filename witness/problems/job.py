@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Integral
+from pkgutil import resolve_name
 from typing import Any, cast
 
 from witness.errors import WitnessError
@@ -20,31 +21,30 @@ from witness.model.settings import Settings
 from witness.model.stop import Stop, interruptible
 from witness.model.tables import Unlisted
 from witness.problems import results
-from witness.problems.cover import RowCover
-from witness.problems.implicit import Implicit
-from witness.problems.panel import Panel
-from witness.problems.partial import BestExamples, PartialCover
-from witness.problems.partial_panel import PartialPanel
 from witness.problems.problem import Problem, Request, Task
-from witness.problems.targets import Targets
 from witness.solvers.solution import Effort, Solution
 from witness.solvers.symmetry import using_symmetry
 
 _log = logging.getLogger("witness.bounds")
 _LONGEST_NAME_SHOWN = 24
 
+# The class for each kind of problem, and that for its partial answers. Only the one in use is imported.
+_PROBLEMS: dict[Kind, tuple[str, str]] = {
+    "targets": ("targets:Targets", "partial:BestExamples"),
+    "panel": ("panel:Panel", "partial_panel:PartialPanel"),
+    "cover": ("cover:RowCover", "partial:PartialCover"),
+}
+
 
 def problem_of(table: Any, question: Question, kind: Kind = "targets") -> Problem:
     """The problem that a question poses on a table. Bare sets have no targets, and pose only a cover."""
     if isinstance(table, Unlisted):
         return cast(Problem, table.pose(question))
-    if kind == "panel":
-        return (PartialPanel if question.is_partial else Panel)(table, question)
-    if kind == "cover" or isinstance(table, SetSystem):
-        return (PartialCover if question.is_partial else RowCover)(table, question)
-    if isinstance(table, ImplicitClass):
-        return Implicit(table, question)
-    return (BestExamples if question.is_partial else Targets)(table, question)
+    if kind == "targets" and isinstance(table, SetSystem):
+        kind = "cover"
+    is_implicit = kind == "targets" and isinstance(table, ImplicitClass)
+    name = "implicit:Implicit" if is_implicit else _PROBLEMS[kind][question.is_partial]
+    return cast(Problem, resolve_name(f"witness.problems.{name}")(table, question))
 
 
 class Job:
