@@ -35,6 +35,11 @@ def test_a_stream_that_cannot_be_written(redirection, message, instances):
     assert message is None or message in said.splitlines()[-1]
 
 
+def test_compiled_objects_that_last_until_the_exit_are_not_reported():
+    run = shell("regular teach '(a|b)*b'")
+    assert (run.returncode, b"leaked" in run.stderr) == (0, False)
+
+
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_lack_of_memory(cli, instances, monkeypatch, workers):
     def exhaust(*_):

@@ -88,6 +88,8 @@ def _load_for_good(command: str) -> None:
 
     It would search them while they load and again at exit, which takes a quarter of a short run.
     """
+    from witness.native import ignore_leaks
+
     gc.disable()
     try:
         app_of(command)
@@ -95,6 +97,7 @@ def _load_for_good(command: str) -> None:
         gc.freeze()
         gc.enable()
     atexit.register(gc.freeze)
+    ignore_leaks()
 
 
 def _prepare_streams() -> None:

@@ -8,6 +8,7 @@ from witness.native._core import Hunt as Hunt
 from witness.native._core import Incidence as Incidence
 from witness.native._core import dense as dense
 from witness.native._core import heuristics as heuristics
+from witness.native._core import ignore_leaks as ignore_leaks
 from witness.native._core import lagrangian as lagrangian
 from witness.native._core import minimal as minimal
 from witness.native._core import panels as panels

@@ -5,6 +5,9 @@ from witness.model.cover.bits import Integers
 STEP: int
 """The work between two pauses. A unit is roughly a nanosecond."""
 
+def ignore_leaks() -> None:
+    """Do not report, at exit, the compiled objects that are still alive."""
+
 class Hunt:
     """What a compiled method shares with its rivals: the bounds on one cover."""
 

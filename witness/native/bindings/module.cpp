@@ -27,6 +27,7 @@ void build(Incidence* self, const Integers& starts, const Integers& members, con
 
 NB_MODULE(_core, core) {
     core.attr("STEP") = kStep;
+    core.def("ignore_leaks", [] { nb::set_leak_warnings(false); });
     nb::class_<Hunt>(core, "Hunt")
         .def(nb::init<Cost, Cost, Hunt::Exchange, Hunt::Offer, Hunt::Prove>())
         .def("pause_after", [](Hunt& hunt, Work work) { hunt.pace.pause_after(work); })
