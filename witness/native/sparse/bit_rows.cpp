@@ -33,6 +33,18 @@ bool lies_within(const Word* inner, const Word* outer, std::size_t words) {
     return std::equal(inner, inner + words, outer, [](Word in, Word out) { return (in & ~out) == 0; });
 }
 
+constexpr std::size_t kSketchesAtOnce = 16;
+
+// Whether any of so many sketches lies within `outer`. Without comparisons, SSE2 can take two at a time.
+bool any_within(const Word* sketches, Word outer) {
+    Word found = 0;
+    for (std::size_t place = 0; place < kSketchesAtOnce; ++place) {
+        const Word outside = sketches[place] & ~outer;
+        found |= (outside - 1) & ~outside;  // the top bit is set only if nothing is outside
+    }
+    return (found >> 63) != 0;
+}
+
 }  // namespace
 
 std::vector<Word> transpose(std::span<const Word> rows, std::size_t words, std::size_t columns) {
@@ -65,10 +77,14 @@ std::vector<std::int64_t> sift(std::span<const Word> rows, std::size_t words,
         for (std::size_t word = 0; word < words; ++word) sketch |= own[word];
         sketch = keep_small ? sketch : ~sketch;
         bool dominated = false;
-        for (std::size_t place = 0; place < sketches.size() && !dominated; ++place) {
-            if ((sketches[place] & ~sketch) != 0 || merits[kept[place]] < merits[row]) continue;
-            const Word* rival = &rows[kept[place] * words];
-            dominated = keep_small ? lies_within(rival, own, words) : lies_within(own, rival, words);
+        for (std::size_t first = 0; first < sketches.size() && !dominated; first += kSketchesAtOnce) {
+            const std::size_t end = std::min(first + kSketchesAtOnce, sketches.size());
+            if (end - first == kSketchesAtOnce && !any_within(&sketches[first], sketch)) continue;
+            for (std::size_t place = first; place < end && !dominated; ++place) {
+                if ((sketches[place] & ~sketch) != 0 || merits[kept[place]] < merits[row]) continue;
+                const Word* rival = &rows[kept[place] * words];
+                dominated = keep_small ? lies_within(rival, own, words) : lies_within(own, rival, words);
+            }
         }
         if (dominated) continue;
         kept.push_back(row);
