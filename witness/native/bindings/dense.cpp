@@ -127,7 +127,7 @@ void bind_listing(nb::module_& m) {
 
 const Submodule area("dense", [](nb::module_& m) {
     m.def("limit_path",
-          [](int widest) { return static_cast<int>(limit_path(static_cast<simd::Path>(widest))); });
+          [](int widest) { return static_cast<int>(simd::limit_path(static_cast<simd::Path>(widest))); });
     nb::class_<IdleThreads>(m, "IdleThreads").def(nb::init<int>()).def("add", &IdleThreads::add);
     nb::class_<Problem>(m, "Problem")
         .def(nb::init<Index, bool>())

@@ -118,9 +118,7 @@ struct Kernels {
 
 extern const Kernels kBaselineKernels, kAvx2Kernels, kAvx512Kernels;
 
-// The kernels that new searches take: those of the widest path, unless `limit_path` has set a narrower one.
+// The kernels that new searches take.
 const Kernels& kernels();
-simd::Path limit_path(simd::Path widest);
-simd::Path path_in_use();
 
 }  // namespace witness::dense

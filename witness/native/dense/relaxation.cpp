@@ -40,10 +40,10 @@ void Relaxation::load(const Problem& problem, const Bits& allowed, Cost room) {
         cheapness_[column] = 1 / std::max(1e-6F, static_cast<float>(costs_[column]));
         ranks_.push_back(static_cast<std::uint32_t>(~column));
     });
-    room_for(worths_, 64 * core_.sets.words), room_for(whole_prices_, std::ssize(core_.prices));
-    room_for(hits_, std::ssize(core_.prices));
-    directions_.assign(core_.prices.size(), 0);
-    core_.work += 4 * problem.columns;
+    room_for(worths_, 64 * priced_.sets.words), room_for(whole_prices_, std::ssize(priced_.prices));
+    room_for(hits_, std::ssize(priced_.prices));
+    directions_.assign(priced_.prices.size(), 0);
+    priced_.work += 4 * problem.columns;
 }
 
 // Polyak's steps, with most of the last direction kept to damp the zigzag. Prices are compared by the cost
@@ -57,7 +57,7 @@ void Relaxation::climb(Index steps, bool gives_up) {
         if (refutes() || steps == 0 || (step == 0 && gives_up && forced_column() != kNone)) return;
         const auto shortfall = static_cast<float>(shortfall_), rate = static_cast<float>(rate_);
         if (const float gap = shortfall / (rate + 1e-3F); gap > best) {
-            best = gap, stalled = 0, best_ = core_.prices;
+            best = gap, stalled = 0, best_ = priced_.prices;
         } else if (++stalled > kStalledSteps) {
             boldness /= 2, stalled = 0;
         }
@@ -67,28 +67,29 @@ void Relaxation::climb(Index steps, bool gives_up) {
             reviewed = best;
         }
         const float overshoot = rate * (kOvershoot * static_cast<float>(room_) + kLeastOvershoot);
-        move(boldness * ((overshoot - shortfall) * unit_ + kOvershoot * static_cast<float>(core_.slack + 1)));
+        move(boldness *
+             ((overshoot - shortfall) * unit_ + kOvershoot * static_cast<float>(priced_.slack + 1)));
     }
-    core_.prices.swap(best_);
+    priced_.prices.swap(best_);
     evaluate();
 }
 
 void Relaxation::evaluate() {
-    const float* const prices = core_.prices.data();
-    const std::size_t count = core_.prices.size();
+    const float* const prices = priced_.prices.data();
+    const std::size_t count = priced_.prices.size();
     const float total = sum_of(count, [=](std::size_t row) { return prices[row]; });
-    const int shift = kPriceBits - 1 - std::ilogb(total + static_cast<float>(core_.slack + 1));
+    const int shift = kPriceBits - 1 - std::ilogb(total + static_cast<float>(priced_.slack + 1));
     const float scale = std::ldexp(1.F, shift);
     unit_ = 1 / (scale * (1 << kRateBits));
     std::uint32_t* const whole = whole_prices_.data();
     std::int32_t sum = 0;
     for (std::size_t row = 0; row < count; ++row)
         sum += whole[row] = static_cast<std::int32_t>(prices[row] * scale);
-    owed_ = sum - (shift >= 0 ? core_.slack << shift : core_.slack >> std::min(-shift, 63));
+    owed_ = sum - (shift >= 0 ? priced_.slack << shift : priced_.slack >> std::min(-shift, 63));
     for (std::size_t row = 0; has_demands_ && row < count; ++row)
-        owed_ += whole[row] * (static_cast<Cost>(core_.needs[row]) - 1);
-    kernels_.add_up(core_.sets, whole, worths_.data());
-    core_.work += 40 + core_.sets.count * (1 + 2 * core_.sets.words) / 2;
+        owed_ += whole[row] * (static_cast<Cost>(priced_.needs[row]) - 1);
+    kernels_.add_up(priced_.sets, whole, worths_.data());
+    priced_.work += 40 + priced_.sets.count * (1 + 2 * priced_.sets.words) / 2;
     pick_columns();
 }
 
@@ -112,7 +113,7 @@ void Relaxation::pick_columns() {
             *end = rank, end += rank > key ? 1 : 0;
         }
         last[-1] = *end, *end = key;
-        core_.work += 10 + last - first;
+        priced_.work += 10 + last - first;
         Cost cost = 0;
         for (const Word* place = first; place != end; ++place) cost += costs_[column_of(*place)];
         if (cost > room) {
@@ -126,11 +127,11 @@ void Relaxation::pick_columns() {
         }
     }
     picked_count_ = first - ranks;
-    picked_.assign(core_.sets.words, 0);
+    picked_.assign(priced_.sets.words, 0);
     for (const Word rank : std::span(ranks, first)) insert(picked_, column_of(rank));
     shortfall_ = owed_ * (1 << kRateBits) - rate_ * room_;
     for (const Word rank : ranks_) shortfall_ -= std::max<Cost>(0, margin(column_of(rank)));
-    core_.work += 2 * std::ssize(ranks_);
+    priced_.work += 2 * std::ssize(ranks_);
 }
 
 // Each step counts for more than the last, which is the same as forgetting the earlier ones.
@@ -144,13 +145,13 @@ void Relaxation::note_shares() {
 // A step that would raise the shortfall by so much weight, were it linear.
 void Relaxation::move(float rise) {
     const Word* const hits = hits_.data();
-    kernels_.measure(core_.sets, picked_.data(), hits_.data());
-    const Word* const home = &core_.sets.at(0, split_ == kNone ? 0 : split_ >> 6);
+    kernels_.measure(priced_.sets, picked_.data(), hits_.data());
+    const Word* const home = &priced_.sets.at(0, split_ == kNone ? 0 : split_ >> 6);
     const int place = static_cast<int>(split_ & 63);
     const float part = split_ == kNone ? 0 : split_share_;
-    float *const prices = core_.prices.data(), *const directions = directions_.data();
-    const float *const needs = core_.needs.data(), *const caps = core_.caps.data();
-    for (Index row = 0, count = core_.sets.count; row < count; ++row) {
+    float *const prices = priced_.prices.data(), *const directions = directions_.data();
+    const float *const needs = priced_.needs.data(), *const caps = priced_.caps.data();
+    for (Index row = 0, count = priced_.sets.count; row < count; ++row) {
         const float had = static_cast<float>(static_cast<std::int32_t>(hits[row])) +
                           part * static_cast<float>(static_cast<std::int32_t>(home[row] >> place) & 1);
         const float wish = needs[row] - had + kMomentum * directions[row];
@@ -165,7 +166,7 @@ void Relaxation::move(float rise) {
         const float moved = prices[row] + length * directions[row], raised = (moved + std::abs(moved)) / 2;
         prices[row] = raised < caps[row] ? raised : caps[row];
     }
-    core_.work += 30 + core_.sets.count * (4 + core_.sets.words) / 4;
+    priced_.work += 30 + priced_.sets.count * (4 + priced_.sets.words) / 4;
 }
 
 Index Relaxation::forced_column() const {

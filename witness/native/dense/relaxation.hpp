@@ -12,7 +12,7 @@
 // worked out in integers, from prices and costs that are rounded down. The argument holds for those too.
 #pragma once
 
-#include "dense/core.hpp"
+#include "dense/priced_sets.hpp"
 
 namespace witness::dense {
 
@@ -20,11 +20,11 @@ class Relaxation {
   public:
     static constexpr Index kMostColumns = 1 << 21;  // the margins of more could overflow
 
-    explicit Relaxation(Core& core) : core_(core) {}
+    explicit Relaxation(PricedSets& priced) : priced_(priced) {}
 
-    // Must follow each choice of the core's sets.
+    // Must follow each choice of the priced sets.
     void load(const Problem& problem, const Bits& allowed, Cost room);
-    // Improves the core's prices for at most so many steps, and leaves the best ones evaluated.
+    // Improves the prices for at most so many steps, and leaves the best ones evaluated.
     void climb(Index steps, bool gives_up);
 
     [[nodiscard]] bool refutes() const { return shortfall_ > 0; }
@@ -51,7 +51,7 @@ class Relaxation {
 
     static constexpr int kRateBits = 10;  // the rate and the shortfall have so many more than the worths
 
-    Core& core_;
+    PricedSets& priced_;
     const Kernels& kernels_ = kernels();
     std::vector<Word> ranks_;                // a worth for the cost, and then a column
     std::vector<std::int32_t> costs_;        // for each column, in the unit of `room_`

@@ -9,7 +9,7 @@ constexpr Index kLeastPicksShared = 4;
 
 }  // namespace
 
-Search::Search(const Problem& problem) : problem_(problem), core_(problem), mask_(problem.hard.words) {
+Search::Search(const Problem& problem) : problem_(problem), priced_(problem), mask_(problem.hard.words) {
     room_for(sizes_, kBlock);
     room_for(scores_, 64 * problem.hard.words);
 }

@@ -134,8 +134,8 @@ class Search {
     Block block_{};  // the picks fall along a path, so one level at most has three
     Aligned<std::uint32_t> block_halves_;
     LastPicks last_picks_[2];  // for two picks, and for three
-    Core core_;
-    Relaxation relaxation_{core_};
+    PricedSets priced_;
+    Relaxation relaxation_{priced_};
     Sorter sorter_;
     Aligned<Word> sizes_, weights_, scores_, gains_;
     std::vector<Index> shortfalls_;

@@ -24,7 +24,7 @@ Search::Finding Search::examine_soft(Level& level) {
     const Index least_picks = beyond > kFewSurvivors ? 2 : kLeastPicksPriced;
     if (level.has_small_sets && level.picks >= least_picks) {
         const Finding finding = examine_priced(level);
-        work += std::exchange(core_.work, 0);
+        work += std::exchange(priced_.work, 0);
         if (level.has_small_sets || finding == Finding::kRefuted) return finding;
     }
     return has_hard_sets ? examine_hard(level) : branch_on_soft_sets(level, beyond);

@@ -62,73 +62,73 @@ class Climber {
 
 }  // namespace
 
-void Ascent::climb(const Node& node, const Core& core, Branching branching, Cost room, Schedule schedule,
-                   Pace& pace) {
-    load(node, core);
-    if (branching) assume(node, core, branching);
+void Ascent::climb(const Node& node, const ActivePart& active, Branching branching, Cost room,
+                   Schedule schedule, Pace& pace) {
+    load(node, active);
+    if (branching) assume(node, active, branching);
     best_ = multipliers_;
     Sides<Climber> climbers{Climber(room, schedule),
                             Climber(room - (branching ? node.columns[*branching].cost : 0), schedule)};
     for (int step = 0; step < schedule.steps; ++step) {
-        pace.spend(50 + core.extent() / 2);
-        const Sides<float> bounds = evaluate(core);
+        pace.spend(50 + active.extent() / 2);
+        const Sides<float> bounds = evaluate(active);
         for (const int side : {kBarring, kTaking}) {
             if (climbers[side].note(bounds[side], step)) save(side);
         }
         if (std::ranges::all_of(climbers, &Climber::is_done)) break;
-        move(core, {climbers[kBarring].rise(bounds[kBarring]), climbers[kTaking].rise(bounds[kTaking])});
+        move(active, {climbers[kBarring].rise(bounds[kBarring]), climbers[kTaking].rise(bounds[kTaking])});
     }
 }
 
-void Ascent::load(const Node& node, const Core& core) {
-    set_cells_ = kSides * Slices::padded(core.sets.size()),
-    column_cells_ = kSides * Slices::padded(core.columns.size());
+void Ascent::load(const Node& node, const ActivePart& active) {
+    set_cells_ = kSides * Slices::padded(active.sets.size()),
+    column_cells_ = kSides * Slices::padded(active.columns.size());
     for (auto* values : {&needs_, &multipliers_, &lacks_, &direction_})
         values->assign(set_cells_ + kSides, 0);
     for (auto* values : {&costs_, &reduced_, &picks_, &shares_}) values->assign(column_cells_ + kSides, 0);
     const auto put = [](std::vector<float>& values, std::size_t place, float value) {
         std::fill_n(&values[kSides * place], kSides, value);
     };
-    for (std::size_t list = 0; list < core.sets.size(); ++list) {
-        const std::size_t set = core.sets[list], place = core.by_set.place(list);
+    for (std::size_t list = 0; list < active.sets.size(); ++list) {
+        const std::size_t set = active.sets[list], place = active.by_set.place(list);
         put(needs_, place, static_cast<float>(node.sets[set].need));
         put(multipliers_, place, node.multipliers[set]);
-        put(direction_, place, core.lacks[set] / (1 - kMomentum));  // where the last steps have left it
+        put(direction_, place, active.lacks[set] / (1 - kMomentum));  // where the last steps have left it
     }
-    for (std::size_t list = 0; list < core.columns.size(); ++list) {
-        const Node::Column& column = node.columns[core.columns[list]];
-        put(costs_, core.by_column.place(list), static_cast<float>(column.cost));
-        put(shares_, core.by_column.place(list), column.share);
+    for (std::size_t list = 0; list < active.columns.size(); ++list) {
+        const Node::Column& column = node.columns[active.columns[list]];
+        put(costs_, active.by_column.place(list), static_cast<float>(column.cost));
+        put(shares_, active.by_column.place(list), column.share);
     }
 }
 
 // Takes the column out of the relaxation on both sides, and gives its sets their hit on one.
-void Ascent::assume(const Node& node, const Core& core, Branching branching) {
+void Ascent::assume(const Node& node, const ActivePart& active, Branching branching) {
     const Node::Column& column = node.columns[*branching];
-    const auto list = std::ranges::lower_bound(core.columns, *branching) - core.columns.begin();
-    std::fill_n(&costs_[kSides * core.by_column.place(list)], kSides, kOutOfReach);
+    const auto list = std::ranges::lower_bound(active.columns, *branching) - active.columns.begin();
+    std::fill_n(&costs_[kSides * active.by_column.place(list)], kSides, kOutOfReach);
     for (const std::int32_t set : node.sets_of(column)) {
-        const std::size_t first = kSides * core.by_set.place(core.list_of_set[set]);
+        const std::size_t first = kSides * active.by_set.place(active.list_of_set[set]);
         direction_[first + kBarring] += column.share / (1 - kMomentum);
         direction_[first + kTaking] += (column.share - 1) / (1 - kMomentum);
         if (--needs_[first + kTaking] == 0) multipliers_[first + kTaking] = 0;
     }
 }
 
-Sides<float> Ascent::multipliers(const Core& core, std::size_t list) const {
-    const std::size_t first = kSides * core.by_set.place(list);
+Sides<float> Ascent::multipliers(const ActivePart& active, std::size_t list) const {
+    const std::size_t first = kSides * active.by_set.place(list);
     return {best_[first + kBarring], best_[first + kTaking]};
 }
 
-void Ascent::advise(const Core& core, int side, Advice& advice) const {
-    for (std::size_t list = 0; list < core.sets.size(); ++list)
-        advice.multipliers[core.sets[list]] = multipliers(core, list)[side];
-    for (std::size_t list = 0; list < core.columns.size(); ++list)
-        advice.shares[core.columns[list]] = shares_[kSides * core.by_column.place(list) + side];
+void Ascent::advise(const ActivePart& active, int side, Advice& advice) const {
+    for (std::size_t list = 0; list < active.sets.size(); ++list)
+        advice.multipliers[active.sets[list]] = multipliers(active, list)[side];
+    for (std::size_t list = 0; list < active.columns.size(); ++list)
+        advice.shares[active.columns[list]] = shares_[kSides * active.by_column.place(list) + side];
 }
 
-Sides<float> Ascent::evaluate(const Core& core) {
-    core.by_column.subtract(costs_.data(), multipliers_.data(), reduced_.data());
+Sides<float> Ascent::evaluate(const ActivePart& active) {
+    active.by_column.subtract(costs_.data(), multipliers_.data(), reduced_.data());
     const auto paid =
         sums_of(set_cells_, [&](std::size_t cell) { return multipliers_[cell] * needs_[cell]; });
     const auto overpaid = sums_of(column_cells_, [&](std::size_t cell) { return positive(-reduced_[cell]); });
@@ -140,12 +140,12 @@ void Ascent::save(int side) {
 }
 
 // By steps that would raise the bounds so much, were they linear.
-void Ascent::move(const Core& core, Sides<float> rises) {
+void Ascent::move(const ActivePart& active, Sides<float> rises) {
     for (std::size_t cell = 0; cell < column_cells_; ++cell) {
         const float pick = picks_[cell] = reduced_[cell] < 0 ? 1.F : 0.F;
         shares_[cell] += kForgetting * (pick - shares_[cell]);
     }
-    core.by_set.subtract(needs_.data(), picks_.data(), lacks_.data());
+    active.by_set.subtract(needs_.data(), picks_.data(), lacks_.data());
     for (std::size_t cell = 0; cell < set_cells_; ++cell) {
         const float wish = lacks_[cell] + kMomentum * direction_[cell];
         direction_[cell] = ((wish > 0) | (multipliers_[cell] > 0)) ? wish : 0.F;

@@ -7,7 +7,7 @@
 // The two sides of a branching climb together, since one load fetches a number for both.
 #pragma once
 
-#include "lagrangian/core.hpp"
+#include "lagrangian/active_part.hpp"
 
 namespace witness::lagrangian {
 
@@ -21,22 +21,23 @@ inline constexpr Schedule kAtNode{100, 5, true}, kAtRoot{400, 10, false};
 
 class Ascent {
   public:
-    // Climbs on a core of the node, and stops early if the bounds exceed the room.
-    void climb(const Node& node, const Core& core, Branching branching, Cost room, Schedule schedule,
+    // Climbs on the active part of the node, and stops early if the bounds exceed the room.
+    void climb(const Node& node, const ActivePart& active, Branching branching, Cost room, Schedule schedule,
                Pace& pace);
 
-    // The best that it found, for each of the core's sets.
-    [[nodiscard]] Sides<float> multipliers(const Core& core, std::size_t list) const;
-    void advise(const Core& core, int side, Advice& advice) const;
+    // The best that it found, for each of the active part's sets.
+    [[nodiscard]] Sides<float> multipliers(const ActivePart& active, std::size_t list) const;
+    void advise(const ActivePart& active, int side, Advice& advice) const;
 
   private:
-    void load(const Node& node, const Core& core);
-    void assume(const Node& node, const Core& core, Branching branching);
-    Sides<float> evaluate(const Core& core);
+    void load(const Node& node, const ActivePart& active);
+    void assume(const Node& node, const ActivePart& active, Branching branching);
+    Sides<float> evaluate(const ActivePart& active);
     void save(int side);
-    void move(const Core& core, Sides<float> rises);
+    void move(const ActivePart& active, Sides<float> rises);
 
-    // Place × side, in the order of the core's slices. They end with the 0 to which the padding points.
+    // Place × side, in the order of the active part's slices. They end with the 0 to which the padding
+    // points.
     std::vector<float> needs_, multipliers_, best_, lacks_, direction_;
     std::vector<float> costs_, reduced_, picks_, shares_;
     std::size_t set_cells_ = 0, column_cells_ = 0;  // without that 0

@@ -6,8 +6,8 @@
 
 namespace witness::lagrangian {
 
-void ExactBound::evaluate(const Node& node, const Core& core, const Ascent& ascent, Branching branching,
-                          Cost room) {
+void ExactBound::evaluate(const Node& node, const ActivePart& active, const Ascent& ascent,
+                          Branching branching, Cost room) {
     // No term exceeds `top`, and no sum has more than twice `extent` terms, so nothing overflows.
     const auto width = [](std::int64_t value) {
         return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(value)));
@@ -16,9 +16,9 @@ void ExactBound::evaluate(const Node& node, const Core& core, const Ascent& asce
     const double units = std::ldexp(1.0, shift_), top = static_cast<double>(scaled(room + 1));
     Sides<std::int64_t> slack{scaled(room), scaled(room)};
     multipliers_.assign(node.sets.size(), {}), reduced_.resize(node.columns.size());
-    for (std::size_t list = 0; list < core.sets.size(); ++list) {
-        const Sides<float> advised = ascent.multipliers(core, list);
-        const std::int32_t set = core.sets[list];
+    for (std::size_t list = 0; list < active.sets.size(); ++list) {
+        const Sides<float> advised = ascent.multipliers(active, list);
+        const std::int32_t set = active.sets[list];
         for (const int side : {kBarring, kTaking}) {
             multipliers_[set][side] =
                 static_cast<std::int64_t>(std::min(top, std::abs(advised[side]) * units));

@@ -15,7 +15,8 @@ namespace witness::lagrangian {
 class ExactBound {
   public:
     // Evaluates the ascent's multipliers, for the solutions of each side that cost at most `room` more.
-    void evaluate(const Node& node, const Core& core, const Ascent& ascent, Branching branching, Cost room);
+    void evaluate(const Node& node, const ActivePart& active, const Ascent& ascent, Branching branching,
+                  Cost room);
 
     [[nodiscard]] bool refutes(int side) const { return slack_[side] < 0; }
     // What every one of those solutions does with a column, other than the one that is branched on.

@@ -25,7 +25,7 @@ class Search {
         push();
         for (const Schedule schedule : {Schedule{1, 0, false}, Schedule{40, 3, false}, kAtRoot}) {
             if (!pop() || !is_open()) break;
-            core_.take_all(node_);
+            active_.take_all(node_);
             evaluate({}, schedule);
             make_child({}, kBarring);
             hunt_.prove(std::min(node_.spent + bound_.least(kBarring), cutoff()));
@@ -75,24 +75,24 @@ class Search {
 
     void branch() {
         const std::int32_t column = doubtful_column(node_);
-        core_.take_around(node_, column);
+        active_.take_around(node_, column);
         evaluate(column, kAtNode);
         for (const int side : {kBarring, kTaking}) make_child(column, side);
         nodes_ += kSides, hunt_.nodes += kSides;
     }
 
     void evaluate(Branching branching, Schedule schedule) {
-        hunt_.pace.spend(2 * node_.extent());  // for the core that has just been taken
+        hunt_.pace.spend(2 * node_.extent());  // for the active part that has just been taken
         const Cost left = room();
-        ascent_.climb(node_, core_, branching, left, schedule, hunt_.pace);
-        bound_.evaluate(node_, core_, ascent_, branching, left);
+        ascent_.climb(node_, active_, branching, left, schedule, hunt_.pace);
+        bound_.evaluate(node_, active_, ascent_, branching, left);
         hunt_.pace.spend(300 + 2 * node_.extent());
     }
 
     void make_child(Branching branching, int side) {
         if (bound_.refutes(side)) return;
         clear_advice();
-        ascent_.advise(core_, side, advice_);
+        ascent_.advise(active_, side, advice_);
         fates_.resize(node_.columns.size());
         for (std::size_t column = 0; column < fates_.size(); ++column) {
             fates_[column] = bound_.fate(column, side);
@@ -129,7 +129,7 @@ class Search {
     std::int64_t count_ = 0, nodes_ = 0;
     Narrower narrower_;
     Advice advice_;
-    Core core_;
+    ActivePart active_;
     Ascent ascent_;
     ExactBound bound_;
 };

@@ -1,6 +1,5 @@
-#include "dense/kernels.hpp"
-
 #include "simd/baseline.hpp"
+#include "simd/path.hpp"
 
 using namespace witness::simd::baseline;
 
@@ -8,12 +7,6 @@ using namespace witness::simd::baseline;
 
 namespace witness::panels {
 
-const Kernels& kernels() {
-#ifdef WITNESS_X86
-    if (dense::path_in_use() == simd::Path::kAvx512) return kAvx512Kernels;
-    if (dense::path_in_use() == simd::Path::kAvx2) return kAvx2Kernels;
-#endif
-    return kKernels;
-}
+const Kernels& kernels() { return WITNESS_FOR_PATH(kKernels, kAvx2Kernels, kAvx512Kernels); }
 
 }  // namespace witness::panels

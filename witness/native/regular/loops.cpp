@@ -1,5 +1,5 @@
-#include "dense/kernels.hpp"
 #include "simd/baseline.hpp"
+#include "simd/path.hpp"
 
 using namespace witness::simd::baseline;
 
@@ -7,12 +7,6 @@ using namespace witness::simd::baseline;
 
 namespace witness::regular {
 
-const Loops& loops() {
-#ifdef WITNESS_X86
-    if (dense::path_in_use() == simd::Path::kAvx512) return kAvx512Loops;
-    if (dense::path_in_use() == simd::Path::kAvx2) return kAvx2Loops;
-#endif
-    return kLoops;
-}
+const Loops& loops() { return WITNESS_FOR_PATH(kLoops, kAvx2Loops, kAvx512Loops); }
 
 }  // namespace witness::regular

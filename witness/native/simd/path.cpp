@@ -1,5 +1,24 @@
 #include "simd/path.hpp"
 
+#include <algorithm>
+#include <atomic>
+
+namespace witness::simd {
+namespace {
+
+std::atomic<Path>& chosen_path() {
+    static std::atomic<Path> chosen = widest_path();
+    return chosen;
+}
+
+}  // namespace
+
+Path path_in_use() { return chosen_path(); }
+
+Path limit_path(Path widest) { return chosen_path() = std::min(widest, widest_path()); }
+
+}  // namespace witness::simd
+
 #ifndef WITNESS_X86
 
 witness::simd::Path witness::simd::widest_path() { return Path::kBaseline; }

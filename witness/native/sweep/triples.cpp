@@ -1,5 +1,5 @@
-#include "dense/kernels.hpp"
 #include "simd/baseline.hpp"
+#include "simd/path.hpp"
 
 namespace witness::sweep {
 using namespace simd::baseline;
@@ -8,9 +8,5 @@ using namespace simd::baseline;
 #include "sweep/triple_loops.hpp"
 
 const witness::sweep::TripleLoops& witness::sweep::triple_loops() {
-#ifdef WITNESS_X86
-    if (dense::path_in_use() == simd::Path::kAvx512) return kAvx512TripleLoops;
-    if (dense::path_in_use() == simd::Path::kAvx2) return kAvx2TripleLoops;
-#endif
-    return kTripleLoops;
+    return WITNESS_FOR_PATH(kTripleLoops, kAvx2TripleLoops, kAvx512TripleLoops);
 }

@@ -9,12 +9,12 @@ namespace witness::dense {
 // The prices of a node's sets, from which the nodes below it start. A set is known by a hash.
 using SavedPrices = std::vector<std::pair<std::uint32_t, float>>;
 
-inline constexpr Index kFloats = 8;     // the arrays of a core are padded with zeros to a multiple of this
+inline constexpr Index kFloats = 8;  // the arrays of PricedSets are padded with zeros to a multiple of this
 inline constexpr float kNoCap = 1e25F;  // on the price of a set that cannot survive
 
-class Core {
+class PricedSets {
   public:
-    explicit Core(const Problem& problem) : sets(problem.hard.words, false), problem_(problem) {}
+    explicit PricedSets(const Problem& problem) : sets(problem.hard.words, false), problem_(problem) {}
 
     // Counts all the open sets by their allowed columns. False if those that have too few refute the node.
     bool survey(const SetList& hard, const SetList& soft, const Bits& allowed);

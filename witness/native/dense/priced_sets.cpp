@@ -1,10 +1,10 @@
-#include "dense/core.hpp"
+#include "dense/priced_sets.hpp"
 
 namespace witness::dense {
 namespace {
 
-constexpr Index kSlacksInCore = 4;  // what a core should weigh
-constexpr Index kMostInCore = 1 << 20, kMostNeed = 1 << 16;
+constexpr Index kSlacksPriced = 4;  // what the priced sets should weigh
+constexpr Index kMostPriced = 1 << 20, kMostNeed = 1 << 16;
 constexpr int kSlotBits = 16;
 
 // The nearest float that is no greater.
@@ -15,7 +15,7 @@ float at_most(Cost value) {
 
 }  // namespace
 
-bool Core::survey(const SetList& hard, const SetList& soft, const Bits& allowed) {
+bool PricedSets::survey(const SetList& hard, const SetList& soft, const Bits& allowed) {
     const Index columns = size_of(allowed);
     counts_.assign(columns + 1, 0), weights_.assign(columns + 1, 0);
     Word *const hard_sizes = room_for(hard_sizes_, hard.count), *const soft_sizes =
@@ -36,7 +36,7 @@ bool Core::survey(const SetList& hard, const SetList& soft, const Bits& allowed)
     return slack >= 0 && smallest_ != 0;
 }
 
-bool Core::is_solved_by(double share) const {
+bool PricedSets::is_solved_by(double share) const {
     double surviving = 0;
     for (Index size = 1; size < std::ssize(weights_) && static_cast<double>(size) * share < 1; ++size)
         surviving += static_cast<double>(weights_[size]) * (1 - static_cast<double>(size) * share);
@@ -44,15 +44,15 @@ bool Core::is_solved_by(double share) const {
            (smallest_ == kNone || static_cast<double>(smallest_) * share >= 1);
 }
 
-void Core::choose(const SetList& hard, const SetList& soft, const Bits& allowed, Index wanted) {
+void PricedSets::choose(const SetList& hard, const SetList& soft, const Bits& allowed, Index wanted) {
     Index largest = 0, count = 0;
-    for (Cost weight = 0; largest + 1 < std::ssize(counts_) && count < kMostInCore &&
-                          (count < wanted || weight / kSlacksInCore <= slack);) {
+    for (Cost weight = 0; largest + 1 < std::ssize(counts_) && count < kMostPriced &&
+                          (count < wanted || weight / kSlacksPriced <= slack);) {
         ++largest;
         count += counts_[largest], weight += weights_[largest];
     }
-    Index largest_wanted = counts_[largest] - std::max<Index>(0, count - kMostInCore);
-    count = std::min(count, kMostInCore);
+    Index largest_wanted = counts_[largest] - std::max<Index>(0, count - kMostPriced);
+    count = std::min(count, kMostPriced);
     sets.count = 0, sets.reserve(count), slots_.resize(count);
     for (auto* values : {&needs, &caps, &prices, &merits}) values->assign((count / kFloats + 1) * kFloats, 0);
 
@@ -82,7 +82,7 @@ void Core::choose(const SetList& hard, const SetList& soft, const Bits& allowed,
 
 // Two sets may share a slot, which only makes for a worse start. Without saved prices, or with more than the
 // slots can hold, each soft set starts at its weight.
-void Core::recall(const SavedPrices& saved) {
+void PricedSets::recall(const SavedPrices& saved) {
     if (saved.empty() || saved.size() > std::size_t{1} << (kSlotBits - 2)) {
         std::ranges::transform(caps, prices.begin(), [](float cap) { return cap == kNoCap ? 0 : cap; });
         return;
@@ -93,7 +93,7 @@ void Core::recall(const SavedPrices& saved) {
     for (const auto& [slot, price] : saved) recalled_[slot] = 0;
 }
 
-void Core::save(SavedPrices& saved) const {
+void PricedSets::save(SavedPrices& saved) const {
     saved.resize(sets.count);
     Index count = 0;
     for (Index row = 0; row < sets.count; ++row) {

@@ -1,4 +1,4 @@
-#include "lagrangian/core.hpp"
+#include "lagrangian/active_part.hpp"
 
 namespace witness::lagrangian {
 namespace {
@@ -8,7 +8,7 @@ constexpr float kSmallShare = 0.03F, kSpareHits = 0.15F;
 
 }  // namespace
 
-void Core::take_all(const Node& node) {
+void ActivePart::take_all(const Node& node) {
     for (auto* numbers : {&sets, &list_of_set}) {
         numbers->resize(node.sets.size());
         std::iota(numbers->begin(), numbers->end(), 0);
@@ -19,14 +19,14 @@ void Core::take_all(const Node& node) {
     lay_out(node);
 }
 
-void Core::take_around(const Node& node, std::int32_t column) {
+void ActivePart::take_around(const Node& node, std::int32_t column) {
     choose_columns(node, column);
     choose_sets(node, column);
     lay_out(node);
 }
 
 // The choices are close to random, so these loops do without branches.
-void Core::choose_columns(const Node& node, std::int32_t column) {
+void ActivePart::choose_columns(const Node& node, std::int32_t column) {
     columns.resize(node.columns.size());
     std::size_t count = 0;
     for (std::int32_t other = 0; other < std::ssize(node.columns); ++other) {
@@ -38,7 +38,7 @@ void Core::choose_columns(const Node& node, std::int32_t column) {
     columns.resize(count);
 }
 
-void Core::choose_sets(const Node& node, std::int32_t column) {
+void ActivePart::choose_sets(const Node& node, std::int32_t column) {
     sets.resize(node.sets.size()), lacks.resize(node.sets.size());
     list_of_set.assign(node.sets.size(), kOutside);
     std::ranges::transform(node.sets, lacks.begin(), &Node::Set::need);
@@ -59,7 +59,7 @@ void Core::choose_sets(const Node& node, std::int32_t column) {
     sets.resize(count);
 }
 
-void Core::lay_out(const Node& node) {
+void ActivePart::lay_out(const Node& node) {
     members_.resize(std::max(members_.size(), node.members.size() + 1));
     degrees_.clear(), sizes_.assign(sets.size(), 0);
     std::int32_t* end = members_.data();

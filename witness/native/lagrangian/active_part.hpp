@@ -1,6 +1,6 @@
 // The part of a node on which its relaxation turns: the columns whose reduced cost is near 0 or below, and
 // the sets that their shares only just satisfy. With long sets that is a third of the incidences, and an
-// ascent on it alone climbs as high. (Caprara, Fischetti and Toth keep such a core of columns.)
+// ascent on it alone climbs as high. (Caprara, Fischetti and Toth keep such a set of columns.)
 //
 // Leaving something out can only make the advice worse, and the next node takes it in if it has come to
 // matter.
@@ -11,7 +11,7 @@
 
 namespace witness::lagrangian {
 
-class Core {
+class ActivePart {
   public:
     static constexpr std::int32_t kOutside = -1;
 
