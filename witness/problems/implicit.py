@@ -161,6 +161,7 @@ class _OracleTask(Task):
             0,
             start,
             on_bound=request.on_bound,
+            symmetry=request.symmetry,
         )
         found = list(self._found)
         self._check_answers(found, solution)

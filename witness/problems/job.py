@@ -23,7 +23,6 @@ from witness.model.tables import Unlisted
 from witness.problems import results
 from witness.problems.problem import Problem, Request, Task
 from witness.solvers.solution import Effort, Solution
-from witness.solvers.symmetry import using_symmetry
 
 _log = logging.getLogger("witness.bounds")
 _LONGEST_NAME_SHOWN = 24
@@ -100,10 +99,11 @@ class Job:
         has_budget = problem.question.max_cost is not None
         on_bound = report.bounds if is_heard and not has_budget else None
         on_share = report.shares if is_heard and has_budget else None
-        with under_way(report.standing), using_symmetry(self.settings.symmetry):
+        with under_way(report.standing):
             task = problem.task(target, stop)
             hint = None if self._hint is None else sorted(set(self._hint).intersection(task.cover.usable()))
-            request = Request(self.settings.backend, stop, threads, lower, hint, on_bound, on_share)
+            backend, symmetry = self.settings.backend, self.settings.symmetry
+            request = Request(backend, stop, threads, symmetry, lower, hint, on_bound, on_share)
             solution = task.solve(request)
             if on_bound and solution.columns is not None:
                 on_bound(solution.lower, solution.cost, solution.backend)

@@ -20,7 +20,6 @@ from witness.problems.job import Job
 from witness.problems.problem import Request, SolutionBatches, Task
 from witness.problems.results import result_of
 from witness.solvers.solution import Solution
-from witness.solvers.symmetry import using_symmetry
 
 MOST_EXAMPLES = 5_000_000  # in all the witnesses that a list holds
 
@@ -106,7 +105,7 @@ def list_answers(
         raise InputError("--max-size caps a list of minimal answers. Add --minimal, or drop it.")
     if on_result is not None and not callable(on_result):
         raise InputError(f"on_result is {quoted(on_result)}. Give a function that takes one answer.")
-    with interruptible(), using_symmetry(job.settings.symmetry):
+    with interruptible():
         lister = _Lister(job, job.problem.find(target), limit, on_result)
         with under_way(lister.standing):
             found = lister.minimal(max_size) if minimal else lister.minimum()
@@ -134,9 +133,8 @@ class _Lister:
         result, task, best = self.job.solve_one(self.target, self._stop, self.job.settings.workers)
         if result.status is not Status.OPTIMAL:
             return _nothing(result)
-        request = Request(
-            self.job.settings.backend, self._stop, self.job.settings.workers, best.cost, None, None
-        )
+        settings = self.job.settings
+        request = Request(settings.backend, self._stop, settings.workers, settings.symmetry, best.cost)
         self._gather(task, task.minimum_solutions(best, request), best.cost)
         shared = self._in_all_found()
         if shared and not self._complete:

@@ -140,6 +140,7 @@ class _Pairs(Task):
             start,
             pairs.demand,
             on_bound=request.on_bound,
+            symmetry=request.symmetry,
             methods=methods,
         )
 

@@ -147,15 +147,16 @@ class Choice:
 
     def solve_listed(self, cover: Cover, hint: Collection[int] | None) -> None:
         """Give the pairs, as soft sets, to the back end."""
-        backend, stop, threads = self._request[:3]
-
+        backend, stop, threads, symmetry = self._request[:4]
         if self.budget is None:
             cover = replace(cover, slack=Slack(self.wanted[1]))
-            found = solve_cover(cover, backend, stop, threads, self.least_cost, self.cost, hint=hint)
+            found = solve_cover(
+                cover, backend, stop, threads, self.least_cost, self.cost, hint=hint, symmetry=symmetry
+            )
             columns, self.backend, refuted = found.columns, found.backend, (found.lower - 1, self.wanted[1])
             self.effort.absorb(found.effort or Effort())
         else:
-            best = solve_within(cover, self.budget, backend, stop, threads, hint=hint)
+            best = solve_within(cover, self.budget, backend, stop, threads, symmetry, hint=hint)
             assert best is not None  # the budget is known to pay for the forced columns
             columns, self.backend, refuted = (
                 best.columns,
@@ -244,7 +245,7 @@ class _Counter:
 
     def learn_sets(self) -> None:
         """Let the back end find the cheapest columns that leave few enough pairs, from its failures."""
-        choice, cover, (backend, stop, threads) = self._choice, self._cover, self._request[:3]
+        choice, cover, (backend, stop, threads, symmetry) = self._choice, self._cover, self._request[:4]
         stop = Stop(parent=stop)
 
         def oracle(columns: tuple[int, ...]) -> Bits | None:
@@ -262,7 +263,9 @@ class _Counter:
             if choice.closed:
                 stop.cancel()
 
-        found = solve_lazily(cover, oracle, backend, stop, threads, choice.least_cost, on_bound=on_bound)
+        found = solve_lazily(
+            cover, oracle, backend, stop, threads, choice.least_cost, on_bound=on_bound, symmetry=symmetry
+        )
         choice.backend = found.backend
         choice.effort.absorb(found.effort or Effort())
         choice.refute(found.lower - 1, choice.wanted[1])

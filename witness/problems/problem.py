@@ -46,16 +46,19 @@ class Request(NamedTuple):
     backend: str
     stop: Stop
     threads: int
+    symmetry: bool
     lower: int
     """A bound that is already proved."""
-    hint: list[int] | None
-    on_bound: OnBound | None
+    hint: list[int] | None = None
+    on_bound: OnBound | None = None
     on_share: OnShare | None = None
 
     def solve(self, cover: Cover) -> Solution:
         """Solve a cover in this way."""
-        backend, stop, threads, lower, hint, on_bound = self[:6]
-        return solve_cover(cover, backend, stop, threads, lower, hint=hint, on_bound=on_bound)
+        backend, stop, threads, symmetry, lower, hint, on_bound = self[:7]
+        return solve_cover(
+            cover, backend, stop, threads, lower, hint=hint, on_bound=on_bound, symmetry=symmetry
+        )
 
 
 class Task(ABC):
@@ -121,15 +124,17 @@ class Task(ABC):
 
     def minimum_solutions(self, best: Solution, request: Request) -> SolutionBatches:
         """List every solution that is as cheap as the optimal one `best`, which comes first."""
-        backend, stop, threads = request[:3]
-        for columns in enumerate_solutions(self.cover, best.cost, backend, stop, threads, best.columns):
+        stop = request.stop
+        for columns in enumerate_solutions(
+            self.cover, best.cost, *request[:3], best.columns, request.symmetry
+        ):
             yield [columns]
             stop.check()
         stop.check()
 
     def in_every_minimum(self, candidates: list[int], request: Request) -> list[int] | None:
         """The candidates that are in every solution of cost `request.lower`, or `None` if stopped."""
-        return shared_columns(self.cover, request.lower, *request[:3], candidates)
+        return shared_columns(self.cover, request.lower, *request[:4], candidates)
 
 
 class Problem(ABC):

@@ -45,6 +45,7 @@ def solve_within(
     backend: str = "auto",
     stop: Stop | None = None,
     threads: int = 1,
+    symmetry: bool = False,
     *,
     hint: Collection[int] | None = None,
     on_bound: Callable[[Weight, Weight, str], None] = lambda *_: None,
@@ -70,7 +71,9 @@ def solve_within(
     while least < left and not stop.due():
         # Asking for a little less often ends the work, and halving keeps the questions few. They share it.
         wanted = (least + left - grain) // (2 * grain) * grain if lead > 0 else left - grain
-        found = solve_cover(_allowing(cover, wanted), backend, stop, threads, budget, budget + 1)
+        found = solve_cover(
+            _allowing(cover, wanted), backend, stop, threads, budget, budget + 1, symmetry=symmetry
+        )
         effort.absorb(spent := found.effort or Effort())
         lead += (spent.work + tuning.WORK_OF_A_QUESTION) * (-1 if lead > 0 else 1)
         if found.columns is not None:
@@ -86,7 +89,7 @@ def solve_within(
 
 
 def contender(
-    cover: Cover, budget: int, best: Collection[int], backend: str, stop: Stop, threads: int
+    cover: Cover, budget: int, best: Collection[int], backend: str, stop: Stop, threads: int, symmetry: bool
 ) -> Solution:
     """Seek columns within the budget that may leave less than `best`, if the weights were rounded down.
 
@@ -95,7 +98,7 @@ def contender(
     survivors, budget = cover.survivors(best), min(budget, cover.cost_of(cover.usable()))
     cover = with_hard_sets(cover, np.bitwise_or.reduce(cover.soft[survivors], axis=0)[None])
     close = _allowing(cover, _left(cover, best) + len(survivors))
-    found = solve_cover(close, backend, stop, threads, budget, budget + 1)
+    found = solve_cover(close, backend, stop, threads, budget, budget + 1, symmetry=symmetry)
     return found._replace(infeasible=found.infeasible or found.lower > budget)
 
 

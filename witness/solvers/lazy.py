@@ -36,6 +36,7 @@ def solve_lazily(
     demand: int = 1,
     *,
     on_bound: OnBound | None = None,
+    symmetry: bool = False,
     methods: Callable[[Bounds], list[Contender]] | None = None,
 ) -> Solution:
     """Solve the cover together with the oracle's sets, which need `demand` hits each, or all they have.
@@ -44,7 +45,7 @@ def solve_lazily(
     without the oracle. They take turns with the loop's own, and go first.
     The oracle may be called from any thread, though from one at a time.
     """
-    pipeline = Pipeline(checked_backend(backend), Stop(parent=stop), threads)
+    pipeline = Pipeline(checked_backend(backend), Stop(parent=stop), threads, symmetry)
     bounds = Bounds(lower, cover.cost_of(cover.usable()) + 1)
     bounds.effort.root_bound = lower
     bounds.watch = on_bound and announcing(on_bound, lower, bounds.upper - 1)

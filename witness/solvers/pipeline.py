@@ -15,7 +15,7 @@ from witness.model.cover import Cover
 from witness.model.cover.bits import set_of
 from witness.model.settings import checked_backend
 from witness.model.stop import Stop
-from witness.solvers import auto, tuning
+from witness.solvers import auto, search, tuning
 from witness.solvers.greedy import greedy
 from witness.solvers.presolve.parts import narrow_parts
 from witness.solvers.presolve.reductions import with_hard_sets
@@ -40,18 +40,20 @@ def solve_cover(
     *,
     hint: Collection[int] | None = None,
     on_bound: OnBound | None = None,
+    symmetry: bool = False,
     without: Collection[str] = (),
 ) -> Solution:
     """Solve any cover exactly, or as far as the stop allows. `lower` is a bound that is already proved.
 
     With `upper`, only solutions that cost less are wanted. If there is none, the result has no
     columns, and its lower bound is `upper`. `hint` is some usable columns to grow a first solution from.
-    `without` names some of the `SWITCHES`.
+    With `symmetry`, the searches may look for the symmetries of the cover. `without` names some
+    of the `SWITCHES`.
     """
     for name in without:
         if name not in SWITCHES:
             raise unknown_name("rule or method", name, SWITCHES)
-    pipeline = Pipeline(checked_backend(backend), stop or Stop(), threads, frozenset(without))
+    pipeline = Pipeline(checked_backend(backend), stop or Stop(), threads, symmetry, frozenset(without))
     if (used := used_part(cover)) is None:
         return pipeline.solve(cover, lower, upper, hint or (), on_bound)
     found = pipeline.solve(used.cover, lower, upper, _among(used.columns, hint or ()), on_bound)
@@ -65,6 +67,7 @@ class Pipeline:
     backend: str
     stop: Stop
     threads: int
+    symmetry: bool = False
     without: frozenset[str] = frozenset()
 
     def solve(
@@ -134,7 +137,10 @@ class Pipeline:
 
     def _narrow_part(self, cover: Cover, bounds: Bounds) -> None:
         if self.backend == "auto":
-            auto.narrow(cover, bounds, self.stop, self.threads, self.without)
+            without = self.without if self.symmetry else self.without | {"symmetry"}
+            auto.narrow(cover, bounds, self.stop, self.threads, without)
+        elif self.backend == "search":
+            search.narrow(cover, bounds, self.stop, self.threads, self.symmetry)
         else:
             engine: Engine = import_module(f"witness.solvers.{self.backend}").narrow
             engine(cover, bounds, self.stop, self.threads)

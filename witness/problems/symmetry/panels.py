@@ -21,7 +21,7 @@ from witness.problems.symmetry.tables import TableSymmetry, table_symmetries, wo
 from witness.solvers import tuning
 from witness.solvers.presolve.reductions import reduce
 from witness.solvers.solution import Bounds
-from witness.solvers.symmetry import branching, uses_symmetry
+from witness.solvers.symmetry import branching
 from witness.solvers.symmetry.groups import leaders_of, orbit_sizes
 from witness.solvers.turns import Contender, Steps, StepsTo, in_turns
 from witness.solvers.whole_class.batch import BATCH_BACKENDS
@@ -38,7 +38,7 @@ def orbital_methods(
     question, costs, stop = replace(question, measure="td"), pairs.rules.costs, request.stop
     look = work_of_looking_at(pairs.cls, question)
     has_large_costs = costs is not None and costs.dtype == object
-    if look is None or has_large_costs or request.backend not in BATCH_BACKENDS or not uses_symmetry():
+    if look is None or has_large_costs or request.backend not in BATCH_BACKENDS or not request.symmetry:
         return []
 
     def is_panel(columns: list[int]) -> bool:

@@ -34,13 +34,22 @@ class _Subproblem(NamedTuple):
 
 
 def enumerate_solutions(
-    cover: Cover, cost: int, backend: str, stop: Stop, threads: int = 1, first: Columns | None = None
+    cover: Cover,
+    cost: int,
+    backend: str,
+    stop: Stop,
+    threads: int = 1,
+    first: Columns | None = None,
+    symmetry: bool = False,
 ) -> Iterator[Columns]:
     """Yield each solution of this cost once. No solution may cost less.
 
     The list is complete unless the stop is due when it ends. `first` is a known solution, which leads it.
     """
-    if first is None and (first := _solve(cover, cost, (), (), backend, stop, threads).columns) is None:
+    if (
+        first is None
+        and (first := _solve(cover, cost, (), (), backend, stop, threads, symmetry).columns) is None
+    ):
         return
     yield first
     can_branch = (len(cover.hard) + len(cover.soft)) * cover.columns <= tuning.MOST_LISTED_CELLS
@@ -55,7 +64,7 @@ def enumerate_solutions(
         if lister and part.depth <= reach:
             yield from lister.solutions(part.forced, part.barred, stop)
             continue
-        found = _solve(cover, cost, part.forced, part.barred, backend, stop, threads).columns
+        found = _solve(cover, cost, part.forced, part.barred, backend, stop, threads, symmetry).columns
         if found is not None:
             yield found
             splits.append(_split(cover, part, found))
@@ -67,6 +76,7 @@ def shared_columns(
     backend: str,
     stop: Stop,
     threads: int,
+    symmetry: bool,
     candidates: Iterable[int],
     finer: Callable[[Columns], Cover | None] = lambda _: None,
 ) -> list[int] | None:
@@ -81,7 +91,7 @@ def shared_columns(
         if stop.due():
             return None
         barred = tuple(doubtful[:at_once])
-        other = _solve(cover, cost, (), barred, backend, stop, threads)
+        other = _solve(cover, cost, (), barred, backend, stop, threads, symmetry)
         if other.columns is not None and (better := finer(other.columns)) is not None:
             cover = better
         elif other.columns is not None:
@@ -96,7 +106,14 @@ def shared_columns(
 
 
 def _solve(
-    cover: Cover, cost: int, forced: Columns, barred: Columns, backend: str, stop: Stop, threads: int
+    cover: Cover,
+    cost: int,
+    forced: Columns,
+    barred: Columns,
+    backend: str,
+    stop: Stop,
+    threads: int,
+    symmetry: bool,
 ) -> Solution:
     """Look in one part for a solution of this cost. A dearer one counts as none."""
     gone = set_of(barred, cover.columns)
@@ -107,7 +124,7 @@ def _solve(
         forced=tuple(sorted({*cover.forced, *forced})),
         barred=gone if cover.barred is None else gone | cover.barred,
     )
-    return solve_cover(part, backend, stop, threads, lower=cost, upper=cost + 1)
+    return solve_cover(part, backend, stop, threads, lower=cost, upper=cost + 1, symmetry=symmetry)
 
 
 def _split(cover: Cover, part: _Subproblem, solution: Columns) -> Iterator[_Subproblem]:

@@ -13,7 +13,7 @@ from witness.solvers.tuning import SECOND
 from witness.solvers.turns import STEP, Contender, Steps, take_turns
 
 
-def narrow(cover: Cover, bounds: Bounds, stop: Stop, threads: int) -> None:
+def narrow(cover: Cover, bounds: Bounds, stop: Stop, threads: int, symmetry: bool = False) -> None:
     """Search until the bounds meet, while a local search looks for a better solution to beat."""
     if fits_as_bits(cover):
         searching = Contender("search", steps(cover, bounds, threads))
@@ -28,7 +28,7 @@ def narrow(cover: Cover, bounds: Bounds, stop: Stop, threads: int) -> None:
         lesser = bounding if graphs.is_graph(cover) or is_shallow(cover, bounds.upper) else searching
         lesser.share, lesser.spent = tuning.LESSER_SEARCH_PART, STEP
         contenders.append(bounding)
-    if share := branching.share(cover):
+    if symmetry and (share := branching.share(cover)):
         orbital = branching.steps(cover, bounds, stop)
         contenders.append(Contender(branching.NAME, orbital, share.part, share.wait * SECOND))
     take_turns(contenders, bounds, stop)

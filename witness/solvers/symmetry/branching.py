@@ -25,7 +25,6 @@ from witness.solvers import tuning
 from witness.solvers.presolve.reductions import Part, reduce
 from witness.solvers.search import dense, graphs, lagrangian
 from witness.solvers.solution import Bounds
-from witness.solvers.symmetry import uses_symmetry
 from witness.solvers.symmetry.groups import cells_of, column_orbits, orbit_sizes, work_of_looking
 from witness.solvers.tuning import SECOND, Share
 from witness.solvers.turns import Steps, StepsTo
@@ -37,8 +36,8 @@ LeafSearch = Callable[[Cover, Bounds], Steps]
 
 
 def share(cover: Cover) -> Share | None:
-    """The method's share of the work, if it may be used. It waits until a look would cost little more."""
-    if not uses_symmetry() or cells_of(cover) > tuning.MOST_SYMMETRIC_CELLS:
+    """The method's share, unless the cover is too large. It waits until a look would cost little more."""
+    if cells_of(cover) > tuning.MOST_SYMMETRIC_CELLS:
         return None
     return Share(tuning.SYMMETRY_PART, tuning.WORK_BEFORE_LOOK * work_of_looking(cover) / SECOND)
 
