@@ -1,13 +1,23 @@
 """What the benchmarks share: a stopwatch, a measured process, and Markdown tables."""
 
+import json
 import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple, TypeVar
 
 Value = TypeVar("Value")
+
+# Each Python imports its own `witness` first, and only then finds this checkout's benchmarks.
+_CALLING = """
+import json, pkgutil, sys, witness
+sys.path.insert(0, sys.argv[1])
+pkgutil.resolve_name("benchmarks." + sys.argv[2])(*json.loads(sys.argv[3]))
+"""
 
 
 def timed(work: Callable[..., Value], *arguments: object, **keywords: object) -> tuple[Value, float]:
@@ -35,6 +45,19 @@ def run_python(*arguments: object, **environment: str) -> Process:
         raise SystemExit(f"Failed: {' '.join(command)}")
     megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return Process(output, time.perf_counter() - began, megabytes)
+
+
+def output_of(python: str, *arguments: object) -> str:
+    """What a Python prints when it runs outside this checkout, so that it finds only its own `witness`."""
+    with TemporaryDirectory() as elsewhere:
+        command = [python, *map(str, arguments)]
+        return subprocess.run(command, cwd=elsewhere, capture_output=True, text=True, check=True).stdout
+
+
+def called_by(python: str, function: str, *arguments: object) -> Any:
+    """Let any commit's Python call a benchmark's "module:function", and return the JSON that it prints."""
+    root = Path(__file__).resolve().parents[1]
+    return json.loads(output_of(python, "-c", _CALLING, root, function, json.dumps(arguments)))
 
 
 def figure(value: float) -> str:

@@ -3,28 +3,17 @@
 import argparse
 import json
 import os
-import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
 
 import witness
 from benchmarks.data import DATA
-from benchmarks.measuring import figure, print_table
-
-# Each Python imports its own `witness` first, and only then finds this checkout's benchmarks.
-_MEASURE = """
-import sys, witness
-sys.path.insert(0, sys.argv[1])
-from benchmarks.panel_goals import measure
-measure(int(sys.argv[2]), int(sys.argv[3]), float(sys.argv[4]))
-"""
+from benchmarks.measuring import called_by, figure, print_table
 
 
 def public(file: str, seed: int) -> witness.ConceptClass:
@@ -79,12 +68,9 @@ def main() -> None:
     arguments, release = parser.parse_args(), os.environ.get("WITNESS_RELEASE")
 
     def measured(python: str, number: int) -> tuple[int, int, float]:
-        given = Path(__file__).resolve().parents[1], number, arguments.seed, arguments.time_limit
-        with TemporaryDirectory() as elsewhere:
-            output = subprocess.check_output(
-                [python, "-Wignore", "-c", _MEASURE, *map(str, given)], cwd=elsewhere
-            )
-        lower, size, seconds = json.loads(output)
+        lower, size, seconds = called_by(
+            python, "panel_goals:measure", number, arguments.seed, arguments.time_limit
+        )
         return lower, size, seconds
 
     def cell(lower: int, size: int, seconds: float) -> str:

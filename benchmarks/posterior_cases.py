@@ -67,7 +67,7 @@ STRUCTURED = {
 }
 
 
-def main(name: str, cap: str) -> None:
+def main(name: str, cap: float) -> None:
     """Print the best time of some runs, and the optimum if it is proved. A ρ stands for a whole class."""
     witness.solve(zipf(300, 20), 3, rho="0.9", costs={"x1": 2})  # loads the modules
     case, times = {**RANDOM, **STRUCTURED}.get(name), list[float]()
@@ -75,7 +75,7 @@ def main(name: str, cap: str) -> None:
         cls = case.build() if case else zipf(2000, 64)
         began = time.process_time()
         if case:
-            results = [witness.solve(cls, case.target, rho=case.rho, time_limit=float(cap), workers=1)]
+            results = [witness.solve(cls, case.target, rho=case.rho, time_limit=cap, workers=1)]
         else:
             results = witness.solve_all(cls, None, 1, rho=name)
         times.append(time.process_time() - began)

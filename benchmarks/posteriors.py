@@ -4,7 +4,6 @@ python -m benchmarks.posteriors [random | structured | classes | nodes | cores] 
 """
 
 import argparse
-import json
 import math
 import os
 import sys
@@ -20,26 +19,16 @@ import numpy as np
 
 import witness
 from benchmarks import budgets, plain_models
-from benchmarks.against_release import run
-from benchmarks.measuring import figure, print_table, timed
+from benchmarks.measuring import called_by, figure, print_table, timed
 from benchmarks.posterior_cases import RANDOM, STRUCTURED, Case, zipf
 from witness.native.paths import choose_path
 
-ROOT = Path(__file__).resolve().parents[1]
 HARD_TARGET = "10,000 × 64, ρ = 0.5, rank 1,000"
-
-# Each Python imports its own `witness` first, and only then finds this checkout's benchmarks.
-_TIME_A_CASE = """
-import sys, witness
-sys.path.insert(0, sys.argv[1])
-from benchmarks import posterior_cases
-posterior_cases.main(*sys.argv[2:])
-"""
 
 
 def solved(python: str, name: str, cap: float) -> tuple[float, int | None]:
     """The seconds, and the optimum if it was proved."""
-    seconds, optimum = json.loads(run(python, "-c", _TIME_A_CASE, ROOT, name, cap))
+    seconds, optimum = called_by(python, "posterior_cases:main", name, cap)
     return seconds, optimum
 
 

@@ -12,14 +12,13 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import combinations
-from pathlib import Path
 
 import numpy as np
 
 import witness
 from benchmarks import symmetric_problems as problems
 from benchmarks.data import DATA
-from benchmarks.measuring import figure, print_table
+from benchmarks.measuring import called_by, figure, print_table
 from witness import families
 
 Sets = list[list[int]]
@@ -55,14 +54,6 @@ WHOLE = {
     "`decision_lists(6)`": (partial(families.decision_lists, 6), 30),
 }
 
-# Each Python imports its own `witness` first, and only then finds this checkout's benchmarks.
-_TIME_ONE = """
-import sys, witness
-sys.path.insert(0, sys.argv[1])
-from benchmarks import symmetry
-symmetry.time_one(sys.argv[2], float(sys.argv[3]))
-"""
-
 
 def time_one(name: str, cap: float) -> None:
     """Print the sums of the bounds, and the processor time. At the cap the solver gets a Ctrl-C."""
@@ -87,12 +78,8 @@ def time_one(name: str, cap: float) -> None:
 
 def measured(name: str, cap: float) -> list[list[float]]:
     """The bounds and the time for this checkout, and for the other commit."""
-    from benchmarks.against_release import run
-
     pythons = filter(None, (sys.executable, os.environ.get("WITNESS_RELEASE")))
-    return [
-        json.loads(run(python, "-c", _TIME_ONE, Path(__file__).parents[1], name, cap)) for python in pythons
-    ]
+    return [called_by(python, "symmetry:time_one", name, cap) for python in pythons]
 
 
 def by_scip(name: str, cap: float) -> str:
