@@ -114,7 +114,7 @@ def checking_keywords(
     kind: str = "table option",
     misplaced: Callable[[str], InputError | None] = lambda keyword: None,
 ) -> Callable[Arguments, Value]:
-    """Refuse a keyword that the function lacks. `misplaced` may say where it belongs."""
+    """Wrap a function so that it refuses unknown keywords. `misplaced` may supply a better error."""
     known = signature(function).parameters
     is_open = any(parameter.kind is parameter.VAR_KEYWORD for parameter in known.values())
 

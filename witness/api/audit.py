@@ -49,7 +49,7 @@ class Audit:
         self.verdict = Verdict(targets=len(self.problem.names))
         self.verdict.note(*[_EXACT_TAIL] * (table is not given))
         self.trusted: set[str] = set()
-        """The keys of entries that no check has answered for so far."""
+        """The keys of entries that no check has confirmed so far."""
         self.claims.accept("format", "kind", "question")
         self._met: set[int] = set()
         sometimes = {
@@ -182,7 +182,7 @@ class Audit:
 
 
 def _with_tail_as_solved(table: Table, header: Header) -> Table:
-    """The class with an exact tail, if the results are for that, and from a version that knew no other."""
+    """The table as some results saw it. Versions that recorded no version number took every tail as exact."""
     if (
         header.version is not None
         or not isinstance(table, ConceptClass)

@@ -128,7 +128,7 @@ def why_uncertifiable(kind: str, question: Question) -> str | None:
 def is_certificate_for(table: Table, question: Question, targets: Collection[str], path: FilePath) -> bool:
     """Whether a file is a certificate that speaks only of this table, this question and these targets.
 
-    No targets stand for all of them. The proofs are not checked.
+    If `targets` is empty, any target will do. The proofs are not checked.
     """
     with suppress(OSError, *checker.MALFORMED), open(path, encoding="utf-8-sig") as proof:
         header = json.loads(proof.readline(PIECE))
@@ -197,7 +197,7 @@ def _checked_claims(table: checker.Table, path: FilePath, kind: str) -> dict[str
 
 
 def _why_unproved(result: Result, claims: list[checker.Claim]) -> str | None:
-    """`None` if a claim proves the result, or else why it is declared uncertified. Otherwise it raises."""
+    """Why a result is declared uncertified; `None` if a claim proves it. Raises if neither is the case."""
     wanted, proved = bound_of(result), [claim.bound for claim in claims if claim.uncertified is None]
     if any(bound is None or (wanted is not None and bound >= wanted) for bound in proved):
         return None

@@ -71,8 +71,8 @@ def check(
         paths: Files, or folders to search for .json files.
         backend: "auto", "search", "cpsat" or "maxsat".
         time_limit: Seconds for each target.
-        workers: The cores to use; all by default.
-        symmetry: Look for symmetries if a problem resists, and use them.
+        workers: The threads to use; by default one for each CPU.
+        symmetry: Look for symmetries if a problem proves hard, and use them.
 
     Raises:
         InputError: If a file cannot be read, or one of the paths holds nothing to check.
@@ -157,7 +157,7 @@ def _compare_dimensions(
 
 
 def _verdict(result: Result, cost: int | Fraction | None) -> Agreement:
-    """Compare a result with a recorded cost. A bound that excludes it is a mismatch, proved or not."""
+    """Compare a result with a recorded cost. Even an open result is a mismatch if its bounds exclude it."""
     if result.status is Status.INFEASIBLE:
         return "match" if cost is None else "mismatch"
     cheaper = result.cost is not None and (cost is None or result.cost < cost)

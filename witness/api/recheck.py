@@ -23,7 +23,7 @@ _CHOICES = ("cpsat", "maxsat")
 
 
 class Outcome(NamedTuple):
-    """What a second back end made of one lower bound."""
+    """The outcome of rechecking one lower bound on a second back end."""
 
     concept: str
     backend: str
@@ -60,7 +60,7 @@ class Recheck:
                 bounds[result.concept] = max(bound, bounds.get(result.concept, 0))
 
     def outcomes(self, problem: Problem) -> Iterator[Outcome]:
-        """Solve, and compare with each bound."""
+        """Solve each target afresh, and yield how the new result compares with its bound."""
         for (backend, optimal), bounds in self._bounds.items():
             job = Job(problem, Settings(backend, self.seconds_for(optimal), self.workers, symmetry=False))
             for _, fresh in run_locally(job, job.find_all(list(bounds))):

@@ -42,9 +42,9 @@ def solve(
         rho: The posterior that the witness must give the target, for TD_w^[ρ].
         backend: "auto", "search", "cpsat" or "maxsat".
         time_limit: Seconds, encoding included. Like Ctrl-C, it ends the work with the best result so far.
-        workers: The cores to use; all by default.
+        workers: The threads to use; by default one for each CPU.
         hint: The instances of a known witness, to start from. What it lacks is added.
-        symmetry: Look for symmetries if the problem resists, and use them.
+        symmetry: Look for symmetries if the problem proves hard, and use them.
         costs: Costs by instance name. Other instances cost 1, or what the class says.
         require: Instances that must be used.
         forbid: Instances that must not be.
@@ -105,7 +105,7 @@ def solve_all(
     Args:
         cls: The concept class. Bare sets have one result, their cover.
         targets: Names, or row numbers from 0.
-        workers: The cores to use; all by default. A cluster uses all of its threads.
+        workers: The threads to use; by default one for each CPU. A cluster uses all of its threads.
         rho: With a list of values, the results are a `ResultTable` with a column for each, and with
             `measure="td"` one for TD too.
         time_limit: Seconds for each target.

@@ -57,7 +57,7 @@ def verify(
         certificate: A file that `certify` wrote for these results.
         backend: The back end of the recheck.
         time_limit: Seconds for each target of the recheck. If they run out, the verdict is not `complete`.
-        workers: The cores for the recheck; all by default.
+        workers: The threads for the recheck; by default one for each CPU.
         symmetry: Not needed, as a recheck never uses symmetries.
         on_result: Called with each result once it has been replayed.
         strict: If false, a claim that does not hold is listed in the verdict's `failures`, and not raised.
@@ -98,7 +98,7 @@ def verify(
 
 @contextmanager
 def _recording(verdict: Verdict) -> Iterator[None]:
-    """Put in the verdict a claim that fails, or a stop, which ends the checks in the block."""
+    """Record in the verdict a failed claim or a stop. Either one ends the checks in the block."""
     try:
         yield
     except VerificationError as error:
@@ -165,7 +165,7 @@ def _verify_measures(table: Table, saved: Saved, recheck: Recheck | None) -> Ver
 
 
 def _together(saved: Saved, verdicts: list[Verdict]) -> Verdict:
-    """One verdict for the columns of several values of ρ."""
+    """Merge the verdicts for several values of ρ into one."""
     questions = [column.header.question for column in saved.columns]
     headings = map(heading_of, questions)
     verdict = Verdict(
@@ -226,5 +226,5 @@ def _in_memory(given: object) -> Saved:
 
 
 def _with_claims(result: Result) -> SavedEntry:
-    """A result with the keys of its saved form that the replay does not always answer for."""
+    """A result, paired with the keys of its saved form that the replay does not always confirm."""
     return result, {"reason": result.reason, "rivals": result.rivals or None} | result.more_claims()

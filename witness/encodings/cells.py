@@ -71,7 +71,7 @@ class CellTable:
         return sets
 
     def meet_in(self, column: int, some: Rows, others: Rows) -> NDArray[np.bool_]:
-        """A matrix that says, for each of `some` and each of `others`, whether they meet in a column."""
+        """A matrix that says whether each of `some` and each of `others` share a state in a column."""
         if column not in self._place:
             mine, theirs = (self._masks[self._codes[rows, column]] for rows in (some, others))
             return np.asarray(mine[:, None] & theirs != 0)
@@ -103,7 +103,7 @@ class CellTable:
 
 
 def _masks_of(codes: Codes, labels: tuple[Label, ...], columns: NDArray[np.bool_]) -> NDArray[np.integer]:
-    """For each code in these columns, a bit for each of its states. All are 0 if there are too many."""
+    """A mask for each code in these columns, with a bit for each of its states. All are 0 if too many."""
     is_used, masks = np.zeros(len(labels) + 1, np.bool_), [0] * (len(labels) + 1)
     for block in row_blocks(*codes.shape):
         is_used[codes[block] if columns.all() else codes[block][:, columns]] = True

@@ -27,7 +27,7 @@ class Intervals(NamedTuple):
     low: Ranks
     reach: Ranks
     spanned: int
-    """The ranks below this are measurements. A group's cell spans all those of its members."""
+    """The ranks below this are measurements, for which a group's cell is the span of its members'."""
 
     def take(self, rows: slice | NDArray[np.integer]) -> "Intervals":
         """The intervals of some of the rows."""
@@ -60,7 +60,7 @@ class Intervals(NamedTuple):
 def intervals_of(
     codes: Codes, labels: Sequence[Label], tolerances: dict[int, Fraction | None]
 ) -> Iterator[Intervals]:
-    """The intervals of the columns in `tolerances`, in lots whose widest cells have equally many states."""
+    """Yield the intervals of the columns in `tolerances`, in lots that need equally many layers."""
     line = _Line(labels, {tolerance for tolerance in tolerances.values() if tolerance})
     widest = np.ones(codes.shape[1], np.int64)
     for block in row_blocks(*codes.shape) if line.counts.max() > 1 else ():

@@ -20,13 +20,13 @@ class Terms(NamedTuple):
     hard_count: int
     """The concepts of rank below this must be refuted."""
     slack: Slack | None = None
-    """What the lighter concepts that survive may weigh together; `None` if they do not matter."""
+    """The most that the lighter concepts which survive may weigh; `None` if they do not matter."""
     least_size: int = 0
     """The number of examples that the tail calls for. It exceeds the instances if no number is enough."""
 
 
 class Shortfall(NamedTuple):
-    """Whether some inseparable sets can be hit, but too seldom; and whether some cannot be hit at all."""
+    """Whether some inseparable sets can be hit, but too seldom (`partly`), or not at all (`wholly`)."""
 
     partly: bool = False
     wholly: bool = False
@@ -59,7 +59,7 @@ class Measure:
             if question.measure == "td"
             else cls.ranking.within_margin(question.margin)
         )
-        """For each rank, how many of the heaviest concepts its rivals are among."""
+        """For each rank, the number of heaviest concepts that include all its rivals."""
         self.doubts_tail = cls.tail is not None and cls.tail.doubts(question)
         """Whether the tail is only a bound, so that a lower bound must hold without it."""
 
@@ -85,7 +85,7 @@ class Measure:
         )
 
     def _size_to_beat(self, tail: Tail, weight: Fraction) -> int:
-        """The examples after which no concept of the tail can have this weight."""
+        """The number of examples after which no concept of the tail can weigh as much as `weight`."""
         if tail.mass < weight or (tail.max_weight is not None and tail.max_weight < weight):
             return 0
         examples = first_size(lambda size: tail.is_below(weight, size), len(self._cls.instances))

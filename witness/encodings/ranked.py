@@ -1,4 +1,4 @@
-"""A whole table's covers for the sweep, and the rows that have twins."""
+"""A whole class as the sweep takes it, and the rows that have twins. The sweep solves all targets at once."""
 
 from functools import cached_property, partial
 
@@ -19,7 +19,7 @@ _ROWS_SAMPLED = 4096
 
 
 def can_be_swept(encoder: Encoder) -> bool:
-    """Whether a witness need only refute each rival once, with any examples at one cost."""
+    """Whether the sweep applies: each rival need only be refuted once, by any examples at one cost."""
     cls, question, rules = encoder.cls, encoder.question, encoder.rules
     if cls.tail or not cls.is_plain or len(cls.labels) >= np.iinfo(np.uint16).max or rules.costs is not None:
         return False
@@ -71,7 +71,7 @@ class Ranked:
         sample = cls.codes[:: 1 + len(cls) // _ROWS_SAMPLED].astype(np.int64) + 1
         collisions = [np.square(np.bincount(sample[:, column])).sum() for column in usable.tolist()]
         self.columns: Integers = usable[np.argsort(collisions, kind="stable")]
-        """The class's number for each column of the table."""
+        """The column of the class behind each column of `table`."""
         cells = cls.codes[:, self.columns][ranking.order]
         self._encoder, self._order = encoder, ranking.order
         self._patterns, self._groups = number_rows(cells)[1], PackedTable.of(cls).groups
@@ -145,7 +145,7 @@ def _as_kin(numbers: Integers) -> NDArray[np.int32]:
 
 
 def _renumbered(cells: Codes) -> tuple[NDArray[np.uint16], NDArray[np.int32]]:
-    """Each column's own codes, from 1 and without gaps, and how many it has."""
+    """The cells with each column's codes numbered from 1 without gaps, and each column's number of labels."""
     codes = np.array(cells, np.uint16, order="C") + np.uint16(1)  # -1 wraps round to 0
     labels = np.zeros(codes.shape[1], np.int32)
     for number, column in enumerate(codes.T):

@@ -31,8 +31,8 @@ from witness.model.stop import Stop
 from witness.model.table.labels import row_blocks
 from witness.model.table.prior import Ranking, WholeWeights
 
-_MOST_OVERLAPS = 1 << 23  # pairs of labels, which take 256 MB with their copies
-_MOST_LISTED_WORDS = 1 << 22  # of a panel's distinct sets; merging more would overrun a stop
+_MOST_OVERLAPS = 1 << 23  # the most pairs of overlapping labels; they take 256 MB with their copies
+_MOST_LISTED_WORDS = 1 << 22  # the most words for a panel's distinct sets; merging more would overrun a stop
 
 
 class Scale(NamedTuple):
@@ -64,8 +64,9 @@ def budget_of(question: Question, rules: ColumnRules) -> int | None:
 def encode_posterior(
     encoder: Encoder, target: int, weights: WholeWeights
 ) -> tuple[Cover, Integers, Fraction, Fraction]:
-    """The cover in which every concept is soft, the row behind each set, the target's own weight, and what
-    that lost in the rounding.
+    """Encode a target for a budget, as a cover in which every concept is soft.
+
+    Returns the cover, the row behind each set, the target's scaled weight, and what the rounding took off it.
 
     The target is among the survivors and the slack holds the tail, so the posterior is its part of those.
     """
@@ -116,7 +117,7 @@ def cover_without_sets(columns: int, rules: ColumnRules) -> Cover:
 
 
 class PairWeights:
-    """The pairs of a panel, with their numbers. Rows of one pattern and group are copies of one *kind*.
+    """The pairs of a panel, and how often each occurs. Rows of one pattern and group are copies of a *kind*.
 
     Without groups, each pattern is taken as a group, so that the pairs of equal rows are not counted at all.
     """
@@ -133,7 +134,7 @@ class PairWeights:
         """The memory that a set for each pair of kinds would take."""
 
     def together(self, stop: Stop) -> native.shares.Together:
-        """All the pairs, to be counted and not listed. Too many overlaps raise `MemoryError`."""
+        """The core's counter of the pairs that columns leave together. It may raise `MemoryError`."""
         by_column = np.array(self.pairs.codes[self._patterns].T, np.int32, order="C")
         by_column += 1
         overlaps, count = [np.zeros((0, 3), np.int32)], 0

@@ -34,7 +34,7 @@ class Encoder:
         _check_fit(checked_class(cls), question)
         self.cls, self.question = cls, question
         self.rules, self.measure = ColumnRules.of(cls, question), Measure(cls, question)
-        self._batch_bits = 61 - len(cls).bit_length()  # of a slack, so that all the weights together fit
+        self._batch_bits = 61 - len(cls).bit_length()  # the most bits of a slack, so that all weights fit
         self._batch_terms = lru_cache(1 << 12)(self._find_batch_terms)
         self._batch_weights = lru_cache(8)(self._find_batch_weights)
         self.names = tuple(cls.members) if question.per_group else cls.concepts
@@ -73,7 +73,10 @@ class Encoder:
         return tuple([self._example(column, code_at(column)) for column in columns])
 
     def twin_names(self, target: int, rows: Integers) -> Names | None:
-        """The names of a target's inseparable rivals. Without groups its own is added, for them to share."""
+        """The names of a target's twins.
+
+        Without groups they include its own, so that the twins share them.
+        """
         if not len(rows):
             return None
         if len(rows) > MOST_COPIED and not self._are_twins_equal:
@@ -81,7 +84,7 @@ class Encoder:
         return self._names_of(self._with_target(target, rows).tobytes())
 
     def many_twins(self, target: int, count: int, find: Callable[[], Integers]) -> Names | None:
-        """Like `twin_names`, for a list so long that `find` gives its rows again whenever it is read."""
+        """The names of twins too many to keep. `find` gives their rows again whenever the list is read."""
         if self._are_twins_equal:  # each row is then in just one list, which all its twins share
             return self.twin_names(target, find())
         holds_target = self.cls.groups is None
@@ -174,8 +177,10 @@ class Encoder:
         return np.fromiter(map(self.row_of, targets) if self.question.per_group else targets, np.intp)
 
     def _find_batch_terms(self, rank: int) -> tuple[int, int, int]:
-        """A target's hard count, or -1 if no batch can hold it; its slack, or -1 for none; and the number of
-        low bits that the slack and the weights drop.
+        """What a batch needs to know of the target of this rank: its hard count, its slack and its shift.
+
+        The count is -1 if no batch can hold the target, and the slack is -1 if there is none. The shift is
+        the number of low bits that the slack and the weights drop.
         """
         weights = self.cls.ranking.usual
         hard_count, slack, least_size = self.measure.terms(rank, weights.scale, not self.measure.doubts_tail)
@@ -188,7 +193,7 @@ class Encoder:
         return hard_count, slack.at(0) >> shift, shift
 
     def _find_batch_weights(self, shift: int) -> Integers:
-        """The weights without their low bits. Those that exceed any slack of the batch are cut short."""
+        """The weights without their `shift` low bits, capped at a value that exceeds any slack of a batch."""
         weights = self.cls.ranking.usual.at_rank
         if weights.dtype != object:
             return weights

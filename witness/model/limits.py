@@ -7,11 +7,11 @@ MAX_INSTANCES = 5_000_000
 MAX_CELLS = 1_000_000_000
 MAX_INCIDENCES = 250_000_000  # the members of all sets together
 MAX_COVER_CELLS = 4_000_000_000  # sets × columns, for the work that needs sparse sets as rows of bits
-MAX_DIGITS = 100_000  # of one number, an exponent's worth included
-MAX_DENOMINATOR_BITS = 3 * MAX_DIGITS  # of a sum of weights or costs, so that it can be written down
-MAX_PRIOR_BITS = 2**32  # of all distinct weights together, over their common denominator
-MAX_COST_BITS = 2**30  # of all distinct costs together, over their common denominator
-MAX_TOTAL_COST = 2**40  # over the costs' common denominator
+MAX_DIGITS = 100_000  # the digits of one number, counting those that its exponent stands for
+MAX_DENOMINATOR_BITS = 3 * MAX_DIGITS  # the bits of a sum's denominator, so that it can be written down
+MAX_PRIOR_BITS = 2**32  # the bits of all distinct weights together, over their common denominator
+MAX_COST_BITS = 2**30  # the bits of all distinct costs together, over their common denominator
+MAX_TOTAL_COST = 2**40  # the sum of all costs, over their common denominator
 
 
 def check_shape(concepts: int, instances: int, place: str = "The table") -> None:

@@ -74,7 +74,7 @@ def whole(value: object, place: str, least: int = 0) -> int:
 
 
 def common_denominator(numbers: Collection[Ratio], what: str, all_bits: int = MAX_PRIOR_BITS) -> int:
-    """The least whole number that makes all these whole. It is refused if they would fill the memory."""
+    """The least common denominator of some ratios. Raises `InputError` if they would then fill the memory."""
     scale = 1
     for denominator in {bottom for _, bottom in numbers}:
         scale = math.lcm(scale, denominator)
@@ -83,7 +83,7 @@ def common_denominator(numbers: Collection[Ratio], what: str, all_bits: int = MA
 
 
 def check_denominator(scale: int, count: int, what: str, all_bits: int = MAX_PRIOR_BITS) -> None:
-    """Refuse a denominator over which so many numbers would fill the memory."""
+    """Raise `InputError` if `count` numbers over the denominator `scale` would fill the memory."""
     if scale.bit_length() > (most_bits := min(MAX_DENOMINATOR_BITS, all_bits // max(1, count))):
         raise InputError(
             f"The {count:,} {what} need a common denominator of over {most_bits:,} "
@@ -111,13 +111,13 @@ def exact_sum(terms: Sequence[Fraction], most_bits: float = math.inf) -> Fractio
 
 
 def exact_text(number: Fraction | int) -> str:
-    """Like `str`, which refuses integers of more than 4,300 digits."""
+    """A number as exact text. Unlike `str`, it takes integers of more than 4,300 digits."""
     top = f"{Decimal(number.numerator):f}"
     return top if number.denominator == 1 else f"{top}/{Decimal(number.denominator):f}"
 
 
 def posterior_text(posterior: Fraction) -> str:
-    """Exact while that is short. The decimal is rounded down, so that it never seems to reach ρ."""
+    """A posterior as a fraction, if short, and as a decimal. That is rounded down, never up to ρ."""
     top, bottom = posterior.as_integer_ratio()
     places = 7 + (bottom.bit_length() - top.bit_length()) // 3
     rounding = Context(6, ROUND_DOWN)
@@ -135,5 +135,5 @@ def brief_text(number: Fraction | int) -> str:
 
 
 def simplest(number: Fraction | int) -> int | Fraction:
-    """An `int` where the number is whole."""
+    """A number as an `int` if it is whole, and else unchanged."""
     return number.numerator if number.denominator == 1 else number

@@ -33,7 +33,7 @@ def watching(on_rest: Callable[[], None]) -> Iterator[None]:
 
 
 def is_watched() -> bool:
-    """Whether it is worth keeping track of anything only for the sake of `standings`."""
+    """Whether anyone will ask for `standings`. If not, work need not keep track of its progress."""
     return bool(_on_rest)
 
 

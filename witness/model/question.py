@@ -33,7 +33,7 @@ class Question:
     max_cost: Fraction | None = None
     """A budget, within which the greatest share or posterior is wanted."""
     margin: Fraction = Fraction(1)
-    """The rivals weigh at least the target's weight over this."""
+    """The rivals are the concepts that weigh at least the target's weight divided by this factor."""
 
     @staticmethod
     def of(
@@ -137,12 +137,12 @@ class Question:
 
     @property
     def drops_separable(self) -> bool:
-        """Whether rivals that could be refuted, though too seldom, are left out. Only stored questions do."""
+        """Whether rivals that could be refuted, though too seldom, are left out. Only old files ask so."""
         return self.skip_inseparable and self.least_hits > 1
 
     @property
     def least_hits(self) -> int:
-        """A rival, pair or set that cannot be hit this often is inseparable."""
+        """How often a rival, pair or set must be able to be hit, or else it counts as inseparable."""
         return 1 if self.best_effort else self.redundancy
 
     def to_json(self) -> dict[str, Any]:
@@ -211,7 +211,7 @@ def _share(value: object) -> Fraction:
 
 
 def checked_switch(value: object, option: str) -> bool:
-    """An option that is true or false."""
+    """A user's option as a `bool`. Raises `InputError` if it is neither true nor false."""
     if value not in (True, False):
         raise InputError(f"{option} is {quoted(value)}. Give true or false.")
     return bool(value)

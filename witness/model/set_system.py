@@ -72,7 +72,7 @@ class SetSystem:
 
 
 def system_of(rows: list[set[Any]], costs: Any, named: list[tuple[Any, Any]] | None) -> SetSystem:
-    """The system of some sets that `checked_sets` has passed. `named` pairs each with its name."""
+    """Make a `SetSystem` of sets that `checked_sets` has passed. `named` pairs each with its name."""
     elements = in_order(set(chain.from_iterable(rows)))
     position = {element: number for number, element in enumerate(elements)}
     members = chain.from_iterable(sorted(map(position.__getitem__, row)) for row in rows)
@@ -181,7 +181,7 @@ def _costs_of(elements: list[Any], costs: Mapping[Any, Number] | Iterable[Number
 
 
 def checked_sets(sets: Any, elements: Container[object] = ()) -> list[set[Any]]:
-    """The sets. A text is refused as one, unless each of its characters is among the declared `elements`."""
+    """A user's sets, as a list of sets. A text counts as one only if its characters are all in `elements`."""
     # Iterating over a text or a DataFrame gives characters or column names, which would pass for sets.
     if isinstance(sets, Iterable) and not isinstance(sets, str | bytes) and not _is_table(sets):
         named = named_items(sets)

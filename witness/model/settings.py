@@ -19,15 +19,15 @@ _MOST_THREADS = 1024
 
 @dataclass(frozen=True)
 class Settings:
-    """Build them with `Settings.of`, which checks the options."""
+    """The options that decide how a question is solved. Build them with `Settings.of`, which checks them."""
 
     backend: str = "auto"
     time_limit: float | None = None
-    """Seconds for each target."""
+    """The seconds that each target may take."""
     workers: int = 1
     hint: tuple[str | int, ...] | None = None
     symmetry: bool = True
-    """Whether to look for symmetries when a problem resists."""
+    """Whether to look for symmetries when a problem proves hard."""
 
     @staticmethod
     def of(
@@ -48,14 +48,14 @@ class Settings:
 
 
 def checked_backend(backend: str) -> str:
-    """A user's choice of back end."""
+    """A user's choice of back end. Raises `InputError` if there is none of that name."""
     if backend not in BACKENDS:
         raise unknown_name("back end", backend, BACKENDS)
     return backend
 
 
 def thread_count(workers: int | None) -> int:
-    """The number of cores that `workers` asks for: by default all that this process may use."""
+    """The number of threads that `workers` asks for: by default one for each CPU that we may use."""
     if workers is not None:
         return min(whole(workers, "workers", least=1), _MOST_THREADS)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

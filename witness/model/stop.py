@@ -140,7 +140,7 @@ class Stop:
 
 
 class Grace(Stop):
-    """Falls due some seconds after another stop does, for work that is worth finishing."""
+    """A stop that falls due some seconds after another one, for work that is worth finishing."""
 
     def __init__(self, stop: Stop, seconds: float) -> None:
         super().__init__()

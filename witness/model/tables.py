@@ -1,4 +1,4 @@
-"""All that a question can be asked of, and how a table is read as sets to hit."""
+"""The kinds of table that a question can be asked of, and how a table is read as sets to hit."""
 
 from abc import ABC, abstractmethod
 from typing import Any
@@ -18,15 +18,15 @@ Table = ConceptClass | ImplicitClass | SetSystem
 
 
 class Unlisted(ABC):
-    """It stands where a table would, in a job and in a result file."""
+    """A class with no table, such as the regular languages. It takes a table's place in jobs and files."""
 
     @abstractmethod
     def options(self) -> dict[str, Any]:
-        """All that can change a result, as JSON values."""
+        """The options of this class that can change a result, as JSON values."""
 
     @abstractmethod
     def pose(self, question: Question) -> Any:
-        """The `Problem` of answering a question on it."""
+        """The `Problem` of answering a question about this class."""
 
 
 def as_set_system(table: ConceptClass | SetSystem) -> SetSystem:

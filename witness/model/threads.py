@@ -23,7 +23,7 @@ Taken = ParamSpec("Taken")
 
 _SECONDS_TO_LEAVE = 3.0  # only a user's own function, called by us, holds a thread for so long
 _IDLE_SECONDS = 0.1
-_BYTES_PER_THREAD = 24 << 20  # its stack, and as much again twice over
+_BYTES_PER_THREAD = 24 << 20  # a thread's stack, and twice as much to spare
 _left_over: set[threading.Thread] = set()
 """The threads that were still alive when the program ended."""
 
@@ -51,7 +51,7 @@ def started(work: Callable[[], object]) -> threading.Thread:
 
 
 class Workers(Executor):
-    """A pool of at most so many daemon threads. Leaving its `with` block waits for the tasks."""
+    """A pool of at most `count` daemon threads. Leaving its `with` block waits for the tasks."""
 
     def __init__(self, count: int) -> None:
         self._count, self._threads = count, list[threading.Thread]()

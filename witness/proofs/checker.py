@@ -74,7 +74,7 @@ def label(cell: Any) -> object:
 
 
 def plain(cell: Any) -> object:
-    """Like `label`, but {"text": …} is that text as it stands."""
+    """A single label, read as `label` reads it, except that {"text": …} is that text as it stands."""
     return str(cell["text"]) if isinstance(cell, dict) else label(cell)
 
 
@@ -229,7 +229,7 @@ class Problem:
             self.aim_at([table.row_of[target]], table.rows[table.row_of[target]])
 
     def aim_at(self, members: list[int], labels: list[Any]) -> None:
-        """A witness shows only the target's known labels, and must serve its lightest member."""
+        """Set the target. A witness shows only its known labels, and must serve its lightest member."""
         self.target, self.weight = members[0], min(self.table.weights[row] for row in members)
         self.labels = labels
         self.usable = {j for j in self.usable if labels[j] is not None}
@@ -303,7 +303,7 @@ class Problem:
         return times, ((j, min(times, math.ceil(times * mass / excess))) for j, mass in refuted.items())
 
     def demand_by_values(self, rivals: str, times: int, size: int) -> tuple[int, Iterable[tuple[int, int]]]:
-        """Rivals that each have a value. The survivors' value is at most the slack at the highest rate."""
+        """The demand of rivals with values. The survivors' value is at most the slack at the highest rate."""
         given = dict(rival.split("@") for rival in rivals.split("+"))
         values = {int(row): times * int(value) for row, value in given.items()}
         rate = max(values[row] / self.table.weights[row] for row in self.soft_rows(list(given)))
@@ -371,7 +371,7 @@ def check_tree(problem: Problem, bound: Fraction | None, lines: Iterator[str]) -
 
 
 class Claim(NamedTuple):
-    """No witness costs less than the bound, or none exists if that is None; unless it is uncertified."""
+    """A claim that no witness costs less than the bound, or exists if that is None. It may be uncertified."""
 
     kind: str
     question: dict[str, Any]

@@ -18,12 +18,13 @@ from witness.proofs.large_costs import plain_lines
 from witness.proofs.relaxation import Relaxation
 from witness.solvers.search import lagrangian
 
-# A linear program takes as long as many plain cases. It is tried once a proof has passed so many cases, and
-# kept if it reaches such a share of the room. With room for many columns, plain cases multiply fastest.
+# A linear program takes as long as many plain cases. It is tried once a proof has passed the first number of
+# cases, and kept if its bound reaches the second number, as a share of the room left in the budget. `_DEEP`
+# applies when there is room for many columns, where plain cases multiply fastest.
 _SHALLOW, _DEEP = (3000, 0.8), (50, 0.5)
 _MANY_COLUMNS = 8
 _WIDEST_GAP = 20  # in columns; it would take too many linear programs to close a wider one
-_SHORTFALL = 1.005  # of the Lagrangian bound, against the relaxation's
+_SHORTFALL = 1.005  # the factor by which the Lagrangian bound may fall short of the relaxation's
 _ALL_WEIGHTS = 1 << 51
 _LARGEST = 1 << 62
 
@@ -73,7 +74,7 @@ def _may_reach(cover: Cover, least: float, room: int, stop: Stop) -> bool:
 
 
 def _is_solved_evenly(cover: Cover, cost: float) -> bool:
-    """Whether the same part of every column, at this cost in all, solves the relaxation."""
+    """Whether taking an equal fraction of every column, at this total cost, solves the relaxation."""
     part = min(1, cost / max(1, cover.cost_of(cover.usable())))
     weights = (cover.weights / cover.weights[0]).astype(float)
     left = np.einsum("i,i", weights, np.maximum(0, 1 - part * sizes_of(cover.soft)))

@@ -48,7 +48,7 @@ class Relaxation:
         self._taken, self._free = set[int](), set[int]()
 
     def bound(self, taken: list[int], free: list[int], room: int) -> float:
-        """The relaxed cost of finishing a case, or some of it if that exceeds the room; -1 if unknown."""
+        """The relaxed cost of finishing a case; -1 if unknown. It stops at a bound that exceeds the room."""
         self._move_to(set(taken), set(free))
         while not self._stop.due() and self._solver.Solve() == self._solver.OPTIMAL:
             cost: float = self._solver.Objective().Value() - self._cover.cost_of(taken)
@@ -60,7 +60,7 @@ class Relaxation:
         return -1
 
     def advise(self, taken: list[int], free: list[int], room: int) -> tuple[list[tuple[int, float]], int]:
-        """Multipliers that close a case; or the dearest doubtful column, or a sure one, to split it on."""
+        """The multipliers that close a case, or else a column to split it on: a costly, fractional one."""
         bound, shares = self.bound(taken, free, room), self._shares
         if bound > room + _TOLERANCE:
             return self._duals(), _NO_COLUMN

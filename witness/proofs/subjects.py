@@ -23,7 +23,7 @@ class NamedCover:
         return self._task
 
     def refine(self, columns: list[int], stop: Stop) -> bool:
-        """Add sets that the columns miss, or round the weights less. False if they are a true witness."""
+        """Add the sets that some columns miss, or refine the weights. Returns false if they are a witness."""
         if self._task.sharpen(columns):
             return True
         missed = self._task.missed(columns, stop, _MORE_SETS)

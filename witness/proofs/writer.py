@@ -30,7 +30,7 @@ class _TooLarge(Exception):
 
 
 def bound_of(result: Result) -> Fraction | None:
-    """What a result claims: no witness costs less than this, or with `None` that there is none."""
+    """The lower bound that a result claims, or `None` if it claims that there is no witness."""
     return None if result.status is Status.INFEASIBLE else Fraction(result.lower_bound or 0)
 
 
@@ -51,10 +51,10 @@ class Writer:
         self._claims, self._version = SpooledTemporaryFile(_BYTES_IN_MEMORY, "w+", encoding="ascii"), 1  # noqa: SIM115
         self._patience, self._deadline = math.inf if has_time_limit else SYMMETRIC_SECONDS, math.inf
         self._too_large: dict[tuple[Question, str], str] = {}
-        """Why the proof for a target was given up. Those for its images would be as large."""
+        """Why the proof for a target was given up. Those for the rest of its orbit would be as large."""
 
     def certify(self, result: Result, subject: NamedCover, stop: Stop) -> str | None:
-        """Write the proof of a result's bound, or else why there is none, which is returned."""
+        """Write the proof of a result's bound and return `None`, or record and return why there is none."""
         orbit = result.question, result.stats.get("image_of", result.concept)
         if orbit in self._too_large:
             return self.decline(result, self._too_large[orbit])
@@ -98,7 +98,7 @@ class Writer:
         self._stream.write('"end"\n')
 
     def _attempt(self, result: Result, subject: NamedCover, stop: Stop, draft: IO[str]) -> bool:
-        """Draft a proof. False if the cover first needed more sets."""
+        """Write a proof to `draft`. Returns false if the cover needed more sets, and so a new attempt."""
         assert self._table is not None
         stop.check()
         task, bound = subject.task(result.concept, stop), bound_of(result)
@@ -145,9 +145,9 @@ class Writer:
 
 
 _SHARE_OF_LIMIT_FIRST = 100
-_LOOKING_BACK = 16  # to where the proof was so many times shorter
-# By how many times a proof must be expected to pass the limit, and the most doublings of its size that a
-# decision is taken to bring. Symmetric cases are all alike, so the growth so far is a far better guide.
+_LOOKING_BACK = 16  # the growth is measured since the proof was this many times shorter
+# Each pair says by what factor a proof must be expected to pass the limit before it is given up, and how
+# often one decision is taken to double its size at most. Symmetric cases are alike, and so easier to predict.
 _CAUTIOUS, _FOR_SYMMETRY = (1000, 1), (10, 4)
 
 
@@ -159,7 +159,7 @@ class Forecast:
         self._margin, self._steepest = _FOR_SYMMETRY if is_symmetric else _CAUTIOUS
         self._unread: list[str] = []
         self._is_taken: list[bool] = []
-        """The checker's stack of decisions."""
+        """The stack of decisions, as the checker will have it."""
         self._first_path: list[int] = []
         self._sizes: list[int] = []
         """The size of the proof when it left each decision of its first path, from the deepest one up."""
@@ -188,7 +188,7 @@ class Forecast:
             self._follow(line)
         self._unread = []
         ahead, hard = self._first_path[: len(self._first_path) - len(self._sizes)], self._cover.hard
-        # The other side of a forced column is one line.
+        # The other side of a forced column takes only one line, so such columns do not count.
         forced = set(hard[hard.sizes <= self._cover.needs()].sparse[1].tolist())
         climbed = sum(size * _LOOKING_BACK > self._size for size in self._sizes)
         doublings = len(set(ahead) - forced) * min(self._steepest, math.log2(_LOOKING_BACK) / max(1, climbed))

@@ -36,7 +36,7 @@ class Crew(Protocol):
 
 
 class Backlog:
-    """The targets that are left, dealt out in chunks a few times as long as the last one's solved part."""
+    """The targets that are left. Each chunk is a few times as long as the solved part of the last one."""
 
     def __init__(self, targets: Sequence[int], largest_chunk: int) -> None:
         self._targets, self._dealt = targets, 0
@@ -96,7 +96,10 @@ def deal(targets: Sequence[int], crew: Crew) -> Iterator[tuple[int, Result]]:
 
 
 def _reclaim(running: dict[Chunk, _Assignment], backlog: Backlog, patience: float) -> None:
-    """Free the targets that wait behind a hard one. If their task solves them too, that is dropped."""
+    """Take back the targets that wait behind a hard one.
+
+    If their old task solves them too, that is ignored.
+    """
     for assignment in running.values():
         if time.monotonic() - assignment.since > patience:
             backlog.take_back(assignment.chunk[1:])

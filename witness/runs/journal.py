@@ -30,10 +30,10 @@ class Journal:
 
     def __init__(self, file: JournalFile, problem: Problem, header: Header, stats: bool) -> None:
         self._file, self._problem, self.header, self._stats = file, problem, header, stats
-        self.offsets = array("q", [0]) * len(problem.names)  # 0 is the header's, and stands for none
+        self.offsets = array("q", [0]) * len(problem.names)  # offset 0 is the header, and so means none
         self._settled = bytearray(len(problem.names))
         self._superseded: set[int] = set()
-        self._changed = defaultdict[int, list[int]](list)  # the offsets of a target's lines with no true seal
+        self._changed = defaultdict[int, list[int]](list)  # each target's lines with a wrong checksum
 
     def is_settled(self, target: int) -> bool:
         """Whether nothing is left to do for a target."""
@@ -162,7 +162,7 @@ def open_journal(problem: Problem, output: Output) -> Iterator[Journal]:
 
 
 def _best_of(earlier: Result, later: Result) -> Result:
-    """Combine two results' cheaper witness and higher bound. Only a solver may call a result optimal."""
+    """A result with the cheaper witness and the higher bound of two. Only a solver may call one optimal."""
     if later.failed and earlier.cost is None:
         return later
     if later.question.max_cost is not None:

@@ -1,4 +1,4 @@
-"""Spread a job's targets over this machine's cores. The solvers release the GIL, so threads suffice."""
+"""Spread a job's targets over this machine's CPUs. The solvers release the GIL, so threads suffice."""
 
 from collections.abc import Iterator, Sequence
 

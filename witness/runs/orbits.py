@@ -22,9 +22,9 @@ def by_orbits(
     settled: Iterable[int] = (),
     result_for: Callable[[int], Result | None] = lambda _: None,
 ) -> Found:
-    """Yield each target once with its result. Other targets that are `settled` serve their orbits too.
+    """Yield each target once with its result. The result of a target that is `settled` serves its orbit too.
 
-    The look for symmetries comes first if a few targets show that it is worth it, or else after one resists.
+    Symmetries are looked for at the start if a few targets show that it pays, or else once one proves hard.
     """
     known = np.fromiter(settled, np.int64)
     if not targets or len(targets) + len(known) < 2 or (look := TargetLook.of(job)) is None:
@@ -55,7 +55,10 @@ def by_orbits(
 def _one_for_each(
     orbits: TargetOrbits, targets: list[int], solve: Solve, waiting: dict[int, Result]
 ) -> Found:
-    """Solve some targets by their orbits. `waiting` has results to map, at most one for each orbit."""
+    """Solve one target of each orbit, and map its witness to the rest.
+
+    `waiting` has results yet to be mapped.
+    """
     is_wanted = np.zeros(len(orbits.leaders), np.bool_)
     is_wanted[targets] = True
 

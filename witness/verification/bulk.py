@@ -33,7 +33,7 @@ class _Survivors(NamedTuple):
     places: Integers
     """The positions of these witnesses among all that are being checked."""
     nearest: Integers
-    """The rank of the heaviest survivor that is not the target's kin; past the last if there is none."""
+    """For each witness, the rank of its heaviest survivor apart from kin; past the last if there is none."""
     mass: NDArray[Any]
 
 
@@ -121,7 +121,7 @@ class BulkReferee:
         return allowed
 
     def _survivors(self, ranks: Integers, witnesses: Integers) -> Iterator[_Survivors]:
-        """The witnesses' survivors: from a row of bits each or, if many share columns, by splitting."""
+        """Yield the witnesses' survivors. If many witnesses share columns, `_split` shares the work."""
         count = len(self._cls)
         words = witnesses.size * words_for(count)
         if words > _WORDS_PER_STEP << 6 and self._are_whole and not self._cls.has_unknown_cells:
@@ -143,7 +143,7 @@ class BulkReferee:
             yield _Survivors(places, *self._by_bits(ranks[places], witnesses[places]))
 
     def _steps(self, places: Integers) -> Iterator[Integers]:
-        """Some places at a time, so that their rows of bits stay in the cache."""
+        """Yield the places in lots, small enough for their rows of bits to stay in the cache."""
         step = max(1, _WORDS_PER_STEP // words_for(len(self._cls)))
         return (places[start : start + step] for start in range(0, len(places), step))
 
@@ -228,7 +228,7 @@ class BulkReferee:
         return posterior if self._question.rho is None or posterior >= self._question.rho else None
 
     def _find_tail(self, own: int, size: int) -> Fraction | None:
-        """What so many examples leave of the tail, on the weights' scale; `None` if it is still a rival."""
+        """The scaled mass of the tail after `size` examples; `None` if it is still a rival, or too long."""
         tail, scale = self._cls.tail, self._scale
         if tail is None:
             return Fraction(0)
@@ -260,7 +260,7 @@ class BulkReferee:
 
 
 def _in_all(sets: list[Bits], numbers: Integers) -> Bits:
-    """For each row of numbers, what those sets and the last one have in common."""
+    """For each row of `numbers`, the intersection of the sets that it lists and the last set."""
     common = np.tile(sets[-1], (len(numbers), 1))
     if len(sets[-1]) < _LONG_SET:
         stacked = np.array(sets)
@@ -291,7 +291,7 @@ def _commonest_first(witnesses: Integers) -> Integers:
 
 
 def _numbered(keys: Integers, wanted: Integers) -> tuple[Integers, Integers, Integers]:
-    """The places of the keys that are wanted, a small number for each of them, and the same for `wanted`."""
+    """The places of the keys that occur in `wanted`, a small number for each, and the numbers of `wanted`."""
     if (largest := int(keys.max())) < min(_LARGEST_INDEX, 64 * len(keys)):
         number_of = np.zeros(largest + 1, np.int32)
         number_of[wanted] = np.arange(1, len(wanted) + 1)

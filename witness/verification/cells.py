@@ -108,7 +108,7 @@ class _Index:
         self._owners, self._high_ranks = np.array(owners, np.intp)[by_low], np.argsort(by_high)[by_low]
 
     def apart(self, label: Label, tolerance: Fraction | int) -> Flags:
-        """For each of the labels, and last for an unknown cell, whether it shares nothing with this one."""
+        """Whether each indexed label shares nothing with this one. A last entry is for an unknown cell."""
         apart = np.ones(self._count + 1, np.bool_)
         apart[UNKNOWN] = False
         for state in states_of(label):

@@ -1,4 +1,4 @@
-"""A panel or a cover, column by column: what each adds, and what a laboratory asks of a site."""
+"""A panel or a cover, column by column: what each column adds, and the statistics of each site."""
 
 import heapq
 from collections.abc import Callable, Iterator, Sequence
@@ -29,7 +29,7 @@ class Contribution(NamedTuple):
     adds: int
     """The pairs that it separates, or the rows that it covers, beyond the columns before it."""
     share: Fraction
-    """What the columns so far reach, of what all the usable ones would."""
+    """The part of what all the usable columns achieve that the columns so far achieve."""
     cost: int | Fraction | None = None
     position: str | None = None
     alleles: str | None = None
@@ -70,7 +70,7 @@ def _in_decimals(key: str, value: object) -> object:
 def contributions(
     table: ConceptClass | SetSystem, question: Question, kind: str, chosen: list[str]
 ) -> Contributions:
-    """Show some columns in turn, each time the one that adds most.
+    """List the chosen columns with what each adds, taking each time the one that adds most.
 
     With redundancy R, a pair or a row counts each of the first R times that it is served.
     """
@@ -94,7 +94,7 @@ def contributions(
 
 
 def _most_first(names: list[str], gain: Callable[[str], int | Fraction]) -> Iterator[str]:
-    """Yield the name of greatest gain, again and again. Gains only fall, so an old one is a bound."""
+    """Yield the names, each time the one of greatest gain. Gains only fall, so an old one is a bound."""
     queue = sorted((-gain(name), place) for place, name in enumerate(names))
     while queue:
         _, place = heapq.heappop(queue)

@@ -32,7 +32,7 @@ class Step(NamedTuple):
 
 
 def explain(referee: Referee, target: int, witness: tuple[Example, ...]) -> list[Step]:
-    """Show the examples in turn, each time the one that raises the posterior most."""
+    """List the steps of a witness, taking each time the example that raises the posterior most."""
     shown: list[Example] = []
     unshown, survivors = list(witness), referee.survivors([])
     steps = [Step(None, [], len(survivors), referee.posterior(target, []))]

@@ -39,7 +39,7 @@ class Examiner:
             )
 
     def near(self) -> Iterator[Rival]:
-        """The rivals that the class offers unasked."""
+        """The rivals that the class offers to begin with, before any example is shown."""
         return map(self.rival_of, self.cls.near(self.target))
 
     def rival(self, shown: Sequence[int]) -> Rival | None:
@@ -74,7 +74,7 @@ class Examiner:
         return Rival(labels, differs)
 
     def is_rival(self, rival: Rival) -> bool:
-        """Whether the class's own test accepts a rival, or else the oracle knows one that agrees as much."""
+        """Whether a rival is genuine: by the class's own test, or else by asking the oracle for its like."""
         if self.cls.is_rival is None:
             return self.rival(np.flatnonzero(~rival.differs).tolist()) is not None
         return bool(_called(self.cls.is_rival, self.target, rival.labels))
@@ -82,7 +82,7 @@ class Examiner:
     def positions(
         self, witness: Sequence[Example], question: Question, columns: Sequence[int]
     ) -> tuple[int, ...]:
-        """The positions of some examples, once they are seen to be the target's, and allowed."""
+        """The sorted positions of some examples. Raises unless they are the target's, and are allowed."""
         check_choice([example.instance for example in witness], question)
         for (instance, label), at in zip(witness, columns, strict=True):
             if as_label(label) != as_label(self.target[at]):

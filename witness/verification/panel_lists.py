@@ -23,8 +23,8 @@ from witness.model.table.labels import UNKNOWN
 from witness.verification.panels import check_panel
 from witness.verification.targets import check_choice, costs_by_name, total_cost
 
-_KEYS_PER_ROW = 16  # up to which counting beats sorting
-_FEW_PAIRS = 15_000  # up to which comparing beats splitting further
+_KEYS_PER_ROW = 16  # up to this many keys for each row, counting beats sorting
+_FEW_PAIRS = 15_000  # up to this many pairs, comparing them beats splitting further
 _FEW_PANELS, _SHARING = 4, 3
 _MOST_CELLS, _WORDS_AT_ONCE = 1 << 24, 1 << 15
 
@@ -43,7 +43,7 @@ class _Classes(NamedTuple):
     sizes: Integers
 
     def split(self, labels: NDArray[np.signedinteger], kinds: int) -> "_Classes":
-        """The finer partition that each row's label gives. The labels are below `kinds`."""
+        """Split each class by its rows' labels, which are numbers below `kinds`."""
         keys = self.numbers * kinds + labels.take(self.rows)
         if len(self.sizes) * kinds > _KEYS_PER_ROW * len(keys):
             keys = np.unique(keys, return_inverse=True)[1]
@@ -151,7 +151,7 @@ class PanelReferee:
         by_column = np.zeros((len(self._usable) + 1, len(differ)), np.bool_)
         by_column[:-1] = differ.T
         separated, every_pair = pack(by_column), pack(np.ones(len(differ), np.bool_))
-        times = min(self._question.redundancy, members.shape[1])  # which no panel reaches, if it is cut
+        times = min(self._question.redundancy, members.shape[1])  # a capped count is still out of reach
         step, misses = max(1, _WORDS_AT_ONCE // (1 + times * len(every_pair))), []
         for some in np.split(members, range(step, len(members), step)):
             over = np.zeros((times, len(some), len(every_pair)), np.uint64)  # pairs with over 0, 1, … hits

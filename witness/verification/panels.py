@@ -41,7 +41,7 @@ def check_panel(
 
 
 def check_no_panel(cls: ConceptClass, question: Question, twins: Sequence[str]) -> None:
-    """Raise unless some twins rule out a panel: the first, and the next one that is its rival."""
+    """Raise unless the first of these twins and its first rival among them are indeed inseparable."""
     first, *others = map(cls.index, twins)
     rivals = [row for row in others if cls.groups is None or cls.groups[row] != cls.groups[first]][:1]
     columns = _Columns(cls, _usable(cls, question), None if cls.is_plain else CellComparison(cls))

@@ -31,7 +31,7 @@ def check_partial_cover(
 
 
 class PartialPanelReferee:
-    """Replays the panels of one question. It counts only once the pairs that no column separates."""
+    """Replays the partial panels of one question. It counts the inseparable pairs only once."""
 
     def __init__(self, cls: ConceptClass, question: Question) -> None:
         self._cls, self._question, self._usable = cls, question, _usable(cls, question)

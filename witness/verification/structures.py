@@ -64,7 +64,7 @@ def _ends(string: Letters, states: int, letters: int) -> Sequence[int]:
 
 @cache
 def _moves(states: int, letters: int) -> tuple[int, list[list[list[int]]]]:
-    """All the structures; and by letter, successor and state, those that have that move."""
+    """The set of all structures, and by letter, successor and state, the set of those with that move."""
     tables = all_structures(states, letters)
     moves = [
         [

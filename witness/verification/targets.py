@@ -31,9 +31,9 @@ from witness.model.table.tolerances import is_measured
 from witness.verification.cells import CellComparison
 
 _CACHED_BITS = 1 << 30
-_CACHED_CLASSES = 256  # of twins, whose results share one list of names
+_CACHED_CLASSES = 256  # the classes of twins to remember; a class's results share one list of names
 _POSTERIOR_BITS = 256
-_LONG = 1000  # examples
+_LONG = 1000  # the most examples that are never counted in bulk
 
 
 class Referee:
@@ -119,7 +119,7 @@ class Referee:
 
     @cached_property
     def at_best(self) -> "Referee":
-        """The referee for the least that a tail may leave. If it is only a bound, that is nothing."""
+        """The referee for the lightest possible tail. A tail that is only a bound is left out."""
         if self.cls.tail is None or not self.cls.tail.doubts(self.question):
             return self
         return Referee(self.cls.replace(tail=None), self.question)
@@ -290,7 +290,10 @@ def _share(
     size: int,
     rho: Fraction | None,
 ) -> Fraction:
-    """The posterior beside a tail. One too long to write down is rounded down, but never past ρ."""
+    """The posterior, given the `listed` survivors' weight.
+
+    If too long, it is rounded down, but never past ρ.
+    """
     if tail is None:
         return Fraction(own, listed)
 
@@ -307,7 +310,7 @@ def _share(
 
 
 def how_often(question: Question) -> str:
-    """The end of a complaint that something is hit too seldom."""
+    """The words that end a message about too few hits, such as " 2 times"; empty without redundancy."""
     if question.redundancy == 1:
         return ""
     return (
@@ -363,7 +366,7 @@ def check_choice(instances: Sequence[str], question: Question) -> None:
 
 
 def checked_budget(cost: int | Fraction, question: Question) -> int | Fraction:
-    """A cost, unless it exceeds the question's budget."""
+    """Return a cost, or raise `VerificationError` if it exceeds the question's budget."""
     if question.max_cost is not None and cost > question.max_cost:
         raise VerificationError(
             f"The cost is {exact_text(cost)}, above the budget of {exact_text(question.max_cost)}."

@@ -27,19 +27,19 @@ _MARGIN = 256  # units, or 6e-8 bits; a sum of 20 million floats, below 25 bits 
 
 
 def entropy_bound(pairs: Pairs, distinct: Distinct, stop: Stop) -> int:
-    """A least cost for separating the distinct patterns. On a large table, the stop may cut it short."""
+    """A lower bound on the cost of separating the distinct patterns. A stop may leave it weaker."""
     entropies = _entropies(pairs, distinct.patterns, stop) if len(distinct.patterns) > 1 else None
     return _least_cost(pairs, entropies, len(distinct.patterns), distinct.hits - 1)
 
 
 def partial_entropy_bound(pairs: Pairs, stop: Stop) -> Callable[[int], int]:
-    """A function that gives a least cost for separating so many pairs of rows."""
+    """A function that gives a lower bound on the cost of separating a number of pairs of rows."""
     draws, entropies = len(pairs.cls) ** 2, _entropies(pairs, pairs.pattern_of, stop)
     return lambda separated: _least_cost(pairs, entropies, draws / (draws - 2 * separated), 0)
 
 
 def _least_cost(pairs: Pairs, entropies: Integers | None, outcomes: float, spare: int) -> int:
-    """A least cost for the entropy of so many equal outcomes, without the `spare` richest columns."""
+    """A lower bound on the cost of log2(`outcomes`) bits of entropy, without the `spare` richest columns."""
     costs = np.ones(pairs.columns, np.int64) if pairs.rules.costs is None else pairs.rules.costs
     forced = list(pairs.rules.forced)
     optional, paid = np.setdiff1d(pairs.usable, forced), int(costs[forced].sum())
@@ -56,15 +56,16 @@ def _least_cost(pairs: Pairs, entropies: Integers | None, outcomes: float, spare
 
 
 def _fewest(entropies: Integers, needed: int) -> int:
-    """How many of the first columns it takes to reach an entropy."""
+    """The number of leading columns whose entropies add up to `needed`."""
     return int(np.searchsorted(np.cumsum(entropies), needed)) + 1 if needed > 0 else 0
 
 
 def _knapsack_bound(entropies: Integers, costs: Integers, needed: int) -> int:
-    """The least cost of an entropy, if a part of a column could be bought.
+    """The least cost of the `needed` entropy, if a part of a column could be bought.
 
-    At any price for a unit, the needed entropy is worth no more than the columns that supply it, and those
-    are worth their cost plus at most all the bargains. So floats only choose the price.
+    At any price for a unit of entropy, what is needed is worth no more than the columns that supply it. Those
+    are worth at most their cost plus every column's excess of worth over cost. So floats only choose the
+    price.
     """
     order = np.argsort((costs / max(1, costs.max()) / entropies).astype(float))
     marginal = order[min(_fewest(entropies[order], needed), len(order)) - 1]

@@ -21,13 +21,13 @@ _MOST_INTERVALS = 1 << 26  # at eight bytes for each
 
 
 class CompiledTable(NamedTuple):
-    """The patterns and the usable columns of a panel's table, each in an order of their own."""
+    """A panel's table for the core. Its patterns and usable columns are in a new order."""
 
     table: native.panels.Table
     columns: Integers
-    """For each of its columns, the column of the class."""
+    """The column of the class behind each column of this table."""
     row_of: NDArray[np.int32]
-    """For each pattern, its row."""
+    """The row of this table that holds each pattern."""
 
 
 def compile_table(pairs: Pairs, costs: Integers, stop: Stop) -> CompiledTable | None:

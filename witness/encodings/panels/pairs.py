@@ -53,7 +53,7 @@ class Pairs:
         self.columns = len(cls.instances)
         self.demand = min(question.redundancy, self.columns + 1)
         self.least = min(question.least_hits, self.demand)
-        """The fewest usable columns that make a pair separable. It needs `demand`, or all that it has."""
+        """The fewest usable columns that make a pair separable. The pair needs `demand`, or all it has."""
         self.usable: list[int] = np.flatnonzero(~unpack(self.rules.barred, self.columns)).tolist()
         self.rows, self.pattern_of = number_rows(cls.codes.take(self.usable, axis=1))
         """The first row of each pattern, and the pattern of each row."""
@@ -117,7 +117,7 @@ class Pairs:
         return sizes_of(sets).clip(self.least, self.demand)
 
     def together(self, columns: Sequence[int]) -> Iterator[PairSets]:
-        """Every pair that the columns separate too seldom, in lots that come quickly and may be empty."""
+        """Yield every pair that the columns separate too seldom, in small lots that may be empty."""
         return self._together(columns, None)
 
     def missed(self, columns: Sequence[int], stop: Stop, enough: int | None = None) -> PairSets | None:
@@ -171,6 +171,6 @@ class Pairs:
         return lot.take(sizes_of(lot.sets) >= self.least)
 
     def meet_in(self, column: int, some: Integers, others: Integers) -> NDArray[np.bool_]:
-        """For each of some patterns and each of others, whether their sets or ranges meet in a column."""
+        """A matrix that says whether each of `some` patterns and each of `others` overlap in a column."""
         assert self._cells is not None
         return self._cells.meet_in(column, self._ranks[some], self._ranks[others])

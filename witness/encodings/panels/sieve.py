@@ -22,9 +22,9 @@ _MOST_LABELS = 2048
 _LEAST_HASHED = 2000
 
 Meets = Callable[[int, Integers, Integers], NDArray[np.bool_]]
-"""Takes a column and two lists of rows, and gives a matrix that says which of their cells share a state."""
+"""A function of a column and two lists of rows: a matrix that says which of their cells share a state."""
 Alike = Iterator[tuple[Bits, int]]
-"""For each column, the rows that it leaves together with each of the first ones, and its number of labels."""
+"""For each column, the rows that it leaves together with each row of a block, and its number of labels."""
 
 
 def number_rows(matrix: NDArray[Any]) -> tuple[Integers, Integers]:
@@ -99,13 +99,13 @@ def sift(
 
 
 def _is_plain(cells: Codes, column: int, meets: Meets) -> bool:
-    """Whether it is quickly seen that no two different cells of a column share a state."""
+    """Whether no two different cells of a column share a state. It is false if there are too many to test."""
     firsts = np.unique(cells, return_index=True)[1]
     return len(firsts) <= _MOST_LABELS and np.count_nonzero(meets(column, firsts, firsts)) == len(firsts)
 
 
 def _runs(cells: Codes) -> tuple[Integers, Integers, Integers]:
-    """The rows that are not alone, longest run first, each with its run's number and end."""
+    """The rows that equal another, longest run first; and for each, its run's number and where that ends."""
     run_of = number_rows(cells)[1]
     lengths = np.bincount(run_of)[run_of]
     rows = np.lexsort((run_of, -lengths))[: np.count_nonzero(lengths > 1)]

@@ -17,8 +17,8 @@ from witness.encodings.panels.pairs import Pairs
 from witness.model.cover.bits import Integers, sizes_of
 from witness.model.stop import Stop
 
-MOST_PAIRS = 50_000  # of twins that are not simply equal rows
-MOST_NAMES = 1_000_000  # beyond one for each row
+MOST_PAIRS = 50_000  # the most pairs of twins that are listed, apart from equal rows
+MOST_NAMES = 1_000_000  # the most names in all the classes, beyond one for each row
 _MOST_CANDIDATES = 256
 
 

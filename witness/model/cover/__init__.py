@@ -165,27 +165,29 @@ class CoverBatch(NamedTuple):
     planes: Bits
     """Plane × word × row: each plane holds one bit of every cell's code."""
     known: Bits | None
-    """Word × row, unless every cell is known."""
+    """Word × row: the columns that each row knows. It is `None` if every cell is known."""
     groups: Integers | None
     weights: Integers
     rows: Integers
     usable: Bits
-    """Target × word."""
+    """Target × word: the columns that each target may use."""
     hard_counts: Integers
     slacks: Integers
 
 
 class RankedTable(NamedTuple):
-    """Rows are numbered heaviest first. Row r has a hard set for each row below `rival_counts[r]` that is
-    not its kin: the columns in which both have codes, and these differ. Costs and demands are all 1.
+    """A whole class as the sweep takes it, with the heaviest row first. Costs and demands are all 1.
+
+    Row r has a hard set for each row numbered below `rival_counts[r]` that is not its kin: the columns in
+    which both have codes, and these differ.
     """
 
     codes: NDArray[np.uint16]
     """Row × column, with 0 for an unknown cell."""
     labels: NDArray[np.int32]
-    """For each column, how many it has. Their codes start at 1."""
+    """The number of labels in each column. Their codes start at 1."""
     kin: NDArray[np.int32]
-    """A number for each row, which its kin share. It is empty if no row has any."""
+    """A number for each row. Rows that share one are *kin*, and no rivals. Empty if no row has kin."""
     rival_counts: NDArray[np.int32]
     skips_twins: bool
     """Whether the empty sets are left out."""

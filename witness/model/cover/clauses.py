@@ -9,7 +9,7 @@ _VARIABLES_PER_PAUSE, _WORK_PER_VARIABLE = 1000, 10_000
 
 
 class Clauses:
-    """A growing formula over `variables` first variables and the helpers that it adds after them.
+    """A growing formula over the first `variables` variables, and the helper variables that it adds.
 
     A large one takes long to write, so `pause` is called often, with the work done since its last call.
     """

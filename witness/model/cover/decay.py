@@ -32,12 +32,12 @@ def at_power(monotone: Callable[[Fraction], Answer], decay: Fraction | int, expo
 
 
 def is_too_long(decay: Fraction, exponent: int) -> bool:
-    """Whether the power has more digits than a number in a file may have."""
+    """Whether `decay**exponent` has more digits than a number in a file may have."""
     return exponent * math.log10(decay.denominator) > MAX_DIGITS
 
 
 def enclose(decay: Fraction | int, exponent: int, bits: int) -> tuple[Fraction, Fraction]:
-    """A number below the power and one above, in fixed point. Each product is rounded outwards."""
+    """A lower and an upper bound on `decay**exponent`, computed with `bits` binary places."""
     base = (decay.numerator << bits) // decay.denominator
     low = high = 1 << bits
     for digit in f"{exponent:b}":

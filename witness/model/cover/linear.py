@@ -39,7 +39,7 @@ class LinearProgram:
     """Minimise the cost of the chosen columns, subject to the constraints."""
 
     costs: list[int]
-    """Of each column."""
+    """The cost of each column."""
     helpers: list[str] = field(default_factory=list)
     """What each helper variable means."""
     constraints: list[Constraint] = field(default_factory=list)
@@ -49,18 +49,18 @@ class LinearProgram:
 
     @property
     def objective(self) -> list[int]:
-        """The coefficients of the first variables in the sum that is minimised."""
+        """The coefficient of each variable in the sum that is minimised. Those left off the end are 0."""
         if self.penalties is None:
             return self.costs
         return [self.penalties.get(variable, 0) for variable in range(1, self.variables + 1)]
 
     @property
     def variables(self) -> int:
-        """How many there are."""
+        """The number of variables: the columns, and then the helpers."""
         return len(self.costs) + len(self.helpers)
 
     def helper(self, meaning: str) -> int:
-        """A new variable."""
+        """Add a helper variable with this meaning, and return its number."""
         self.helpers.append(meaning)
         return self.variables
 
@@ -146,7 +146,7 @@ def _soft_sets(cover: Cover) -> tuple[Counter[tuple[int, ...]], int]:
 def _limit_survivors(
     program: LinearProgram, soft: dict[tuple[int, ...], int], slacks: dict[int, int], usable: list[int]
 ) -> None:
-    """The survivors weigh at most the slack of the least size, plus its rise at each size that is reached."""
+    """Add the constraint that the survivors weigh at most the slack, which may rise with the size."""
     unit, enough = math.gcd(*soft.values()), sum(soft.values())
     slacks = {size: min(slack, enough) // unit for size, slack in slacks.items()}
     terms = {}

@@ -25,7 +25,7 @@ _MEMBERS_PER_STEP = 1 << 14
 
 
 class Sets:
-    """Every operation keeps the form. The other form is made only when it is asked for, and is then kept.
+    """A list of sets, which every operation keeps in its form. The other form is made once, on request.
 
     >>> sets = Sets.of_lists([[0, 2], [1], [1, 2]], 3)
     >>> sets.hits([2]).tolist(), list(sets[1:].without(set_of([2], 3)).lists())
@@ -33,7 +33,7 @@ class Sets:
     """
 
     def __init__(self, columns: int, form: Bits | tuple[Integers, Integers]) -> None:
-        """`form` is a row of bits for each set, or `starts` and `members` with each set's members rising."""
+        """Hold the sets in `form`: a row of bits for each, or `starts` and each set's rising `members`."""
         self.columns, self._form = columns, form
 
     @staticmethod
@@ -95,7 +95,7 @@ class Sets:
         return np.diff(_running_total(unpack(columns, self.columns)[members])[starts])
 
     def without(self, columns: Bits) -> "Sets":
-        """Each set less some columns."""
+        """The same sets with some columns taken out."""
         if not self.is_sparse:
             return Sets(self.columns, self.bits & ~columns)
         starts, members = self.sparse
@@ -103,7 +103,7 @@ class Sets:
         return Sets(self.columns, (_running_total(kept)[starts], members[kept]))
 
     def lists(self, first: int = 0) -> Iterator[list[int]]:
-        """Each set, with the columns numbered from `first`. They are made as they are asked for."""
+        """Yield each set as a list of its columns, which are numbered from `first`."""
         width = int(self.sizes.max(initial=1)) if self.is_sparse else 4 * words_for(self.columns)
         step = max(1, _MEMBERS_PER_STEP // width)
         for start in range(0, len(self), step):

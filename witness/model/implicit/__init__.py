@@ -272,7 +272,7 @@ def _literals(given: object, place: str) -> Clause:
     return [int(item) for item in items]
 
 
-# Presolve has called feasible models infeasible, which here would make a false witness.
+# CP-SAT's presolve is off: it has called feasible models infeasible, which here would make a false witness.
 _SETTINGS = "catch_sigint_signal: false  cp_model_presolve: false  num_workers: 1  linearization_level: 0"
 
 

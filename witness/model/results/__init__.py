@@ -84,7 +84,7 @@ class Result(Tabular):
     measure: str | None = field(default=None, compare=False)
     """What the size is: "TD", "TD_w" or "TD_w^[ρ]". A panel or a cover has none."""
     runtime: float = field(default=0.0, repr=False, compare=False)
-    """Seconds. Targets that are solved together share theirs equally."""
+    """The seconds that the work took. Targets that are solved together share theirs equally."""
     stats: Mapping[str, Any] = field(default_factory=_no_stats, repr=False, compare=False)
     """The `nodes` searched, the `root_bound` known before branching, and the `seconds` of each method."""
     rivals: tuple[tuple[Label, ...], ...] = field(default=(), repr=False, compare=False)
@@ -121,7 +121,7 @@ class Result(Tabular):
 
     @classmethod
     def subject_of(cls, results: Sequence[Any]) -> dict[str, Any]:
-        """For a kind of result that is about no table, what a file records in place of table options."""
+        """The table options that a file records for results that are about no table. Others have none."""
         return {}
 
     def as_sheet(self) -> Sheet:
@@ -155,7 +155,7 @@ def row_of(result: Result, partial: bool = False) -> tuple[Cell, ...]:
 
 
 def telling_columns(results: Iterable[Result]) -> list[str]:
-    """The columns for a reader: `PARTIAL_COLUMNS` without those that are empty or repeat another."""
+    """The columns worth showing: `PARTIAL_COLUMNS` without those that are empty or repeat another."""
     wanted = {"concept", "status", "size", "witness"}
     for result in results:
         if result.cost != result.size:
@@ -206,7 +206,7 @@ def some_of(names: Sequence[str], most: int) -> str:
 
 
 def witness_text(witness: Iterable[Example]) -> str:
-    """Examples in the user's own names.
+    """A witness as one line of text, with the user's own names.
 
     >>> witness_text([Example("legs", 4), Example("fins", 0)]), witness_text([Example("legs", None)])
     ('legs=4, fins=0', 'legs')
@@ -262,7 +262,7 @@ class ResultTable(Results):
         return Sheet(self.headers(), self._rows(_decimal, _shown), len(self) // len(self.columns), notes)
 
     def to_dataframe(self) -> Any:
-        """A row for each target. An entry is `math.inf` without any witness, and missing if it is open."""
+        """A DataFrame with a row for each target. An infeasible entry is `math.inf`, an open one missing."""
         return data_frame(self.headers(), self._rows(lambda weight: weight, _value))
 
     def headers(self) -> list[str]:

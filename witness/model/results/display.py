@@ -12,7 +12,7 @@ import numpy as np
 from witness.errors import InputError, escaped
 from witness.model.numbers import exact_text
 
-MOST_ROWS, MOST_COLUMNS, _LONGEST_CELL = 50, 30, 200  # that a notebook shows
+MOST_ROWS, MOST_COLUMNS, _LONGEST_CELL = 50, 30, 200  # the most that a notebook shows
 
 _SCRIPT = re.compile(r"([_^])(≤?\w|\[.*?\])")
 _IN_TEX = {"TD": r"\mathrm{TD}", "ρ": r"\rho ", "≤": r"\leq ", "≥": r"\geq ", "∞": r"\infty "}
@@ -105,7 +105,7 @@ def data_frame(headers: Sequence[str], rows: Any, whole: Collection[str] = ()) -
         import pandas
     except ImportError:
         raise InputError("A DataFrame needs pandas. Install it with `pip install pandas`.") from None
-    if isinstance(rows, np.ndarray):  # which has its type already
+    if isinstance(rows, np.ndarray):  # an array has its type already
         return pandas.DataFrame(rows, columns=list(headers), dtype=rows.dtype)
     frame = pandas.DataFrame(rows, columns=list(map(str, headers)), dtype=object)
     for place, (name, column) in enumerate(frame.items()):

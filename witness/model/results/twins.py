@@ -59,7 +59,7 @@ class Names:
         return frozenset(self._in_order)
 
     def holds(self, target: str) -> bool:
-        """Whether one of the targets that have these twins is itself among the names."""
+        """Whether a target is itself among the names. It must be one of those that have these twins."""
         return target in self._members
 
     def key(self) -> Hashable:

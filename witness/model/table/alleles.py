@@ -10,7 +10,7 @@ import numpy as np
 from witness.model.cover.bits import Integers
 from witness.model.table.labels import UNKNOWN, Codes, Label
 
-_LETTERS = re.compile("[A-Z][: _-]?[A-Z]")  # as a table may spell a genotype
+_LETTERS = re.compile("[A-Z][: _-]?[A-Z]")  # a genotype as two letters, such as AG or A:G
 _HETEROZYGOTES = {"R": "AG", "Y": "CT", "S": "CG", "W": "AT", "K": "GT", "M": "AC", "H": "AB"}
 _HIGHEST_PLOIDY = 12  # numbers above it name alleles, as in bacterial typing, and do not count them
 
@@ -26,7 +26,7 @@ class Rates(NamedTuple):
         return Fraction(int(self.counts[site]), max(1, int(self.totals[site])))
 
     def compared_with(self, bound: Fraction) -> Integers:
-        """For each site, exactly: -1 if its fraction is below the bound, 0 if equal, and 1 if above."""
+        """The exact sign of each site's fraction minus the bound: -1, 0 or 1."""
         totals, places = np.unique(np.maximum(self.totals, 1), return_inverse=True)
         whole, rest = zip(*(divmod(total * bound, 1) for total in totals.tolist()), strict=True)
         doubled = 2 * np.array(whole, np.int64) + np.array(list(map(bool, rest)))

@@ -80,7 +80,7 @@ class ConceptClass(Tabular):
     as_sets: bool
     """Whether cells are read as sets or with a tolerance, so that a group's label is a union or a span."""
     is_plain: bool
-    """Whether two known cells differ just if their codes do: no set, no range, no tolerance above 0."""
+    """Whether two known cells differ exactly if their codes do: no set, no range, no tolerance above 0."""
     provenance = Provenance()
     """What the class's file says about results on it."""
 
@@ -357,7 +357,7 @@ def _name_of(thing: object) -> str:
 
 
 def of_sets(sets: Any, domain: Iterable[Hashable] | None) -> dict[str, Any]:
-    """The arguments of the class that has a row for each set, with a 1 at each of its elements."""
+    """The keywords for a `ConceptClass` that has a row for each set, with a 1 at each of its elements."""
     declared = dict.fromkeys(() if domain is None else domain)
     rows, named = checked_sets(sets, declared), named_items(sets)
     used = set().union(*rows)
@@ -374,7 +374,7 @@ def of_sets(sets: Any, domain: Iterable[Hashable] | None) -> dict[str, Any]:
 
 
 def of_product(one: "ConceptClass", other: "ConceptClass") -> dict[str, Any]:
-    """The arguments of the class whose rows are all pairs of rows of two classes, side by side."""
+    """The keywords for a `ConceptClass` whose rows are all pairs of rows of two classes, side by side."""
     if one.tail or other.tail:
         raise InputError("A tail has no product. Drop it first, with cls.replace(tail=None).")
     both = (one, other)
@@ -405,7 +405,7 @@ def of_product(one: "ConceptClass", other: "ConceptClass") -> dict[str, Any]:
 
 
 def of_dual(cls: "ConceptClass") -> dict[str, Any]:
-    """The arguments of the class that has this one's rows as columns, and its columns as rows."""
+    """The keywords for a `ConceptClass` that has this one's rows as columns, and its columns as rows."""
     if cls.tail:
         raise InputError("A tail has no dual. Drop it first, with cls.replace(tail=None).")
     tolerances = set(cls.tolerances or [None])

@@ -69,7 +69,7 @@ def _of_polars(column: Any) -> tuple[Codes, list[object]]:
 
 
 def _time(value: Any) -> object:
-    """A time as Python has it, unless that would drop its nanoseconds."""
+    """The text of a NumPy time, as Python writes it unless that drops nanoseconds; `None` for NaT."""
     if np.isnat(value):
         return None
     coarse = value.astype(f"{value.dtype.kind}8[us]") if np.datetime_data(value.dtype)[0] == "ns" else value

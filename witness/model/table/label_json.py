@@ -36,7 +36,7 @@ def example_to_json(example: tuple[str, Label | None]) -> dict[str, Any]:
 
 
 def label_from_json(value: Any, plain: Callable[[Any], Label | None] = as_label) -> Label | None:
-    """Read a label back. `plain` reads one that is not an object."""
+    """Read a label from its JSON value. The function `plain` reads the values that are not objects."""
     match value:
         case {"text": str(text), **others} if not others:
             return text

@@ -83,7 +83,10 @@ def _label_of_set(cells: Iterable[object]) -> Label | None:
 
 
 def exact_label(cell: object) -> Label | None:
-    """Like `as_label`, but a fraction is not rounded, and a short float means its own decimal text."""
+    """The label that a cell means.
+
+    Unlike `as_label`, it rounds no fraction, and reads a float32 as it prints.
+    """
     label = as_label(cell)
     if type(cell) in (int, float, np.float64, bool) or not isinstance(cell, Real):
         return label
@@ -127,14 +130,14 @@ def alphabet_of(labels: Sequence[Label | None]) -> tuple[Codes, tuple[Label, ...
 
 
 def _in_order(labels: set[Label]) -> tuple[Label, ...]:
-    """The labels in the order of `place_of`, which is too slow to call for a million plain ones."""
+    """Sort labels as `place_of` does. Plain ones are sorted without that key, which is slow for a million."""
     numbers = sorted(label for label in labels if isinstance(label, int | float))
     texts = sorted(label for label in labels if isinstance(label, str))
     return (*numbers, *texts, *sorted(labels.difference(numbers, texts), key=place_of))
 
 
 def row_blocks(rows: int, columns: int) -> Iterator[slice]:
-    """Runs of rows that are small enough for temporary arrays not to matter."""
+    """Cut the rows into slices that are small enough for temporary arrays to take little memory."""
     step = max(1, _CELLS_PER_STEP // max(1, columns))
     return (slice(start, start + step) for start in range(0, rows, step))
 

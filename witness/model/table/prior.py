@@ -48,7 +48,10 @@ class Tail:
             raise InputError(f"The tail's decay is {decay}. Give a number above 0 and at most 1.")
 
     def doubts(self, question: Question) -> bool:
-        """Whether a lower bound must hold without the tail. TD and ρ = 1 fail on any tail, however light."""
+        """Whether a lower bound must hold without this tail, because its mass is only an upper bound.
+
+        That never applies to TD or to ρ = 1, which have no witness under any tail, however light.
+        """
         return self.at_most and question.measure != "td" and question.rho != 1
 
     def remaining(self, examples: int) -> Fraction:
@@ -119,7 +122,7 @@ class Ranking:
         return self._scaled(common_denominator(self._levels, "distinct weights"), True)
 
     def rounded(self, bits: int) -> WholeWeights:
-        """Whole weights of which even the lightest has so many bits, unless shorter ones are exact."""
+        """The weights, rounded so that the lightest has `bits` bits. They are exact if that is no longer."""
         top, bottom = self._levels[-1]
         most_bits, scale = bits + max(0, bottom.bit_length() - top.bit_length() + 1), 1
         for denominator in {bottom for _, bottom in self._levels}:

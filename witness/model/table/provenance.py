@@ -21,7 +21,7 @@ class Provenance(NamedTuple):
     """If the labels are genotypes, how many alleles a whole number among them stands for."""
 
     def instances_for(self, names: Collection[str], instances: Collection[str]) -> dict[str, str]:
-        """The instance that each of a user's names stands for. Those of excluded columns are dropped."""
+        """The instance that each of a user's names stands for. Names of excluded columns are dropped."""
         found = {name: name for name in names}
         if strangers := set(found).difference(instances if self.by_number or self.left_out else found):
             found |= {name: (self.by_number or {}).get(name, name) for name in strangers}
@@ -32,5 +32,5 @@ class Provenance(NamedTuple):
 
 
 def provenance_of(table: object) -> Provenance:
-    """That of a class, and an empty one for any other kind of table."""
+    """How a table was read. A table that is not a `ConceptClass` has an empty `Provenance`."""
     return getattr(table, "provenance", Provenance())
