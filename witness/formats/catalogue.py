@@ -30,7 +30,7 @@ class Format:
     options: tuple[str, ...] = ("--encoding",)
     """Which of the options about the file itself apply."""
     extent: Callable[[Source], None] = lambda source: None
-    """Refuses a file that is past a limit, sooner than the reader would."""
+    """A function that refuses a file past a limit, sooner than the reader would."""
 
     def read(self, source: Source, layout: Layout) -> Parsed:
         """Read a file with this format's reader."""
@@ -48,7 +48,7 @@ def _passes(test: str) -> Sniffer:
     return lambda source: resolve_name(f"witness.formats.{test}")(source)
 
 
-_HEADERS = {  # of the formats that people also save as .csv or .tsv
+_HEADERS = {  # the headers of formats that people also save as .csv or .tsv
     "hapmap": re.compile(rb"(?i)\W{,4}rs\W+(?:snp)?alleles\b.{,200}\bQC_?code"),
     "vcf": re.compile(rb"\W{,5}CHROM\W+POS\W+ID\W+REF\W+ALT\W+QUAL\W+FILTER\W+INFO\W+FORMAT\b"),
 }

@@ -13,7 +13,7 @@ class Decoded(NamedTuple):
 
     @property
     def is_code_page(self) -> bool:
-        """Whether other encodings would give other letters, and nothing in the bytes says which is right."""
+        """Whether the encoding is not Unicode, so that nothing in the bytes shows it to be the right one."""
         return not self.encoding.startswith("utf")
 
 

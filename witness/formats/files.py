@@ -16,7 +16,7 @@ from witness.formats.limits import MAX_BYTES
 
 FilePath = str | os.PathLike[str]
 STANDARD_INPUT = "-"
-PIECE = 1 << 20  # bytes
+PIECE = 1 << 20  # the bytes that are read at a time
 
 _INPUT = "an input"
 _uses = ContextVar[dict[object, str] | None]("uses", default=None)
@@ -58,7 +58,7 @@ def joined(pieces: Iterable[bytes]) -> bytes:
 
 
 def check_size(size: int) -> None:
-    """Refuse to hold so many bytes."""
+    """Raise `InputError` if content of `size` bytes is too large to hold."""
     if size > MAX_BYTES:
         raise InputError(f"The content is over the limit of {MAX_BYTES:,} bytes. Use a part of it.")
 
@@ -71,7 +71,7 @@ def read_text(path: FilePath) -> str:
 
 @contextmanager
 def blaming(name: str) -> Iterator[None]:
-    """Put a file's name before what goes wrong in reading it."""
+    """Put a file's name in front of any error that arises in the block."""
     try:
         yield
     except InputError as error:

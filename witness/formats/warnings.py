@@ -15,11 +15,11 @@ from witness.model.table.tolerances import is_measured
 
 _TEXT, _WHOLE, _DECIMAL, _OTHER = range(4)
 _MOST_ENTRIES = 4_000_000  # pairs of a column and a label that are counted
-_MOST_CATEGORIES = 20  # different whole numbers in a column that is no measurement
+_MOST_CATEGORIES = 20  # a column with more different whole numbers may be a measurement
 
 
 def blank_concepts(cls: ConceptClass, concepts: Axis) -> Iterator[str]:
-    """Warn of rows without any label."""
+    """Yield a warning about the rows that have no known label."""
     if cls.has_unknown_cells and (blank := concepts.kept[cls.codes.max(axis=1) == UNKNOWN].tolist()):
         yield (
             f"No label is known in {concepts.places(blank)}, so nothing refutes it. "

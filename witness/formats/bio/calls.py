@@ -11,7 +11,7 @@ from witness.formats.tables.cells import CellNumbering
 from witness.model.cover.bits import Integers
 from witness.model.table.labels import Codes
 
-_WORD = 8  # bytes, which hold a tetraploid genotype
+_WORD = 8  # the bytes in a word, which are enough for a tetraploid genotype
 _MASKS = np.array([(1 << 8 * length) - 1 for length in range(_WORD + 1)], np.uint64)
 
 
@@ -22,7 +22,7 @@ class CallField(NamedTuple):
     starts: Integers
     lengths: Integers
     words: NDArray[np.uint64]
-    """The first bytes of each, as a number."""
+    """The first eight bytes of each field, as one number."""
 
     def is_among(self, *texts: str) -> NDArray[np.bool_]:
         """Which fields are one of these texts, each shorter than a word."""
@@ -81,7 +81,7 @@ class Calls:
 
     @cached_property
     def _marks(self) -> tuple[Integers, Integers, Integers]:
-        """The places of all tabs and colons, and which of them come before and after each call."""
+        """The places of all tabs and colons, and which of these is the tab before and after each call."""
         characters = np.frombuffer(self._data, np.uint8)
         marks = np.flatnonzero((characters == ord("\t")) | (characters == ord(":")))
         tabs = np.flatnonzero(characters[marks] == ord("\t"))

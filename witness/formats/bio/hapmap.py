@@ -16,7 +16,7 @@ from witness.formats.tables.records import SAMPLE
 from witness.formats.tables.spellings import genotype_of
 from witness.model.table.labels import Label, as_label
 
-_FIXED = 11  # columns, from rs# to QCcode
+_FIXED = 11  # the columns before the samples, from rs# to QCcode
 _DELETION = "\x7f"  # stands for - in the calls of a site where that is an allele, and not a no-call
 _ALLELE = f"[ACGTRYSWKMBDHVNXZI+.?{_DELETION}-]"
 _GENOTYPE = re.compile(rf"{_ALLELE}(?:[/|]?{_ALLELE})*|-?\d|[\d.](?:[/|][\d.])+|00|//|", re.ASCII)
@@ -54,7 +54,7 @@ def read_hapmap(source: Source, layout: Layout) -> Grid:
 
 
 class _Dashes:
-    """What - means. TASSEL writes a deletion so and GAPIT a no-call, but a site's alleles may tell."""
+    """Decides whether - is a deletion, as in TASSEL, or a no-call, as in GAPIT. A site's alleles may tell."""
 
     def __init__(self, layout: Layout) -> None:
         self._is_given = layout.takes_cells_as_typed or bool({"-", "--"} & {*layout.known, *layout.missing})
@@ -71,7 +71,7 @@ class _Dashes:
         return "-" in alleles
 
     def notes(self) -> list[str]:
-        """Say how - was read, or refuse a file in which it may be either."""
+        """The notes on how - was read. Raises `InputError` if it may be a deletion or a no-call."""
         uses = self._first_lines
         if "third" in uses or len(uses) > 1:
             line = uses.get("third") or uses["second"]

@@ -49,7 +49,7 @@ AMINO_ACIDS = Alphabet("amino acids", ascii_uppercase + "*", {"B": "DN", "Z": "E
 DISCRETE = Alphabet("discrete characters", digits + ascii_uppercase, {}, "")
 BINARY = Alphabet("discrete characters", "01", {}, "PB")  # PHYLIP's "polymorphic" and "both"
 ALPHABETS = {"dna": NUCLEOTIDES, "protein": AMINO_ACIDS}
-_SHORTEST_TELLING = 30  # residues; a longer protein has E, F, I, L, P or Q, which are no codes for bases
+_SHORTEST_TELLING = 30  # a longer protein would have E, F, I, L, P or Q, which are no codes for bases
 
 
 def alphabet_of_letters(letters: set[str], sample: str, width: int) -> tuple[Alphabet, bool]:

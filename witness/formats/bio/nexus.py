@@ -50,7 +50,7 @@ def read_nexus(source: Source, layout: Layout) -> Grid:
 
 
 def _blocks(text: str) -> list[NexusBlock]:
-    """The blocks. A matrix that claims too many cells is refused before its rows are reached."""
+    """The blocks of a NEXUS text. A matrix that claims too many cells is refused before it is read."""
     blocks: list[NexusBlock] = []
     for block, command in commands_of(text):
         if not blocks or block is not blocks[-1]:

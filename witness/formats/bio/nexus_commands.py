@@ -47,7 +47,7 @@ class NexusCommand(NamedTuple):
         return " ".join(text for _, text in self.lines())
 
     def words(self, marks: str = "") -> list[NexusWord]:
-        """The words, and these marks. Other punctuation joins a word, since real names have hyphens."""
+        """The command's words and these marks. Other punctuation joins a word, as names have hyphens."""
         words, is_open = list[NexusWord](), False
         for token in self.tokens:
             if token.type.name == "QWORD" or (token.is_punctuation and token.text in marks):
@@ -69,7 +69,7 @@ class NexusBlock(dict[str, NexusCommand]):
         self.commands: list[NexusCommand] = []
 
     def settings(self, *names: str) -> NexusFormat:
-        """What some commands set."""
+        """The keys and values that the named commands set, such as NTAX and DATATYPE."""
         text = " ".join(self[name].text() for name in names if name in self)
         return {key.upper(): value.strip().strip('"') for key, value in _SETTING.findall(text)}
 

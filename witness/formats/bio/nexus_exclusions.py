@@ -7,7 +7,7 @@ from witness.errors import InputError, quoted
 from witness.formats.bio.nexus_commands import NexusBlock, NexusCommand, NexusWord, name_key
 
 _MARKS = "*=()-\\,"
-_DEEPEST = 50  # sets within sets
+_DEEPEST = 50  # how deep sets of characters may be nested
 _STAR, _EQUALS, _DASH, _STEP = (NexusWord(mark, True) for mark in "*=-\\")
 
 
@@ -74,7 +74,7 @@ class _CharacterLists:
         return self._found[key]
 
     def _run(self, command: NexusCommand, word: str, rest: list[NexusWord]) -> range:
-        """The characters from one word on. The rest of the list is in reverse, and loses what is read."""
+        """Read the run of characters that starts at `word`, and pop its words off the reversed `rest`."""
 
         def after(mark: NexusWord, default: str) -> str:
             if len(rest) < 2 or rest[-1] != mark:

@@ -59,7 +59,7 @@ class Symbols:
     def __init__(
         self, kind: str, settings: NexusFormat, layout: Layout, letters: set[str], names: list[str]
     ) -> None:
-        """`letters` are those of the matrix in upper case, and `names` those of the states."""
+        """Read the FORMAT settings. `letters` are the matrix's in upper case, and `names` the states'."""
         alphabet = _ALPHABETS.get(kind)
         self._names = {name_key(name) for name in names if len(name) > 1}
         self.name = (
@@ -93,7 +93,7 @@ class Symbols:
         """The states in the order in which a character names them; none if it cannot name any."""
 
     def _read_equates(self, text: str, declared: str) -> None:
-        """Case matters in EQUATE. Still, a symbol holds in the other case too if that means nothing else."""
+        """Read EQUATE's symbols. Case matters, but a symbol's other case serves too if that is unused."""
         for symbol, cell in re.findall(r"([^\s'])\s*=\s*([({][^)}]*[)}]|\S)", text):
             try:
                 self._equated[symbol] = self.label(cell)

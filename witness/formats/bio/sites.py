@@ -42,7 +42,7 @@ class Site:
     description: str
     """The name, the position and the alleles, with tabs between them."""
     calls: str
-    """Tabs separate them."""
+    """The site's calls, with tabs between them."""
     keys: str = "GT"
     """The names of each call's fields, with colons between them."""
 
@@ -51,19 +51,19 @@ class Notation(NamedTuple):
     """How a format writes genotypes."""
 
     genotype: Callable[[str], Label | None]
-    """Gives a call's label, or `None` for a no-call, and raises ValueError for any other text."""
+    """A function that gives a call's label, or `None` for a no-call. Other text raises ValueError."""
     cure: str
     ploidy: int
     """How many alleles a call that is one number stands for."""
     doubted: Callable[[Calls], Iterator[tuple[str, Mask]]] = lambda calls: iter(())
-    """Yields each reason to take calls as unknown, with the calls that it applies to."""
+    """A function that yields each reason to take calls as unknown, with the calls that it applies to."""
 
 
 class _CodedSites(NamedTuple):
     names: list[str]
     descriptions: list[str]
     codes: Codes
-    """A row for each site."""
+    """The codes of the calls, with a row for each site."""
 
 
 class Sites:
@@ -179,7 +179,7 @@ class Sites:
         return UNKNOWN if label is None or label in self._missing else self._labels[label]
 
     def _level_ploidy(self, codes: Codes) -> None:
-        """At each site whose calls differ in ploidy, spell alike those with the same shares of alleles."""
+        """Where a site's calls differ in ploidy, give one code to those with the same shares of alleles."""
         alleles = [alleles_of(label, self._notation.ploidy) for label in self._labels]
         if len(set(map(len, alleles))) > 1:
             sizes = np.array([*map(len, alleles), 0], np.int16)[codes]

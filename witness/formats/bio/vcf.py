@@ -15,7 +15,7 @@ from witness.formats.tables.grid import Grid, counted
 from witness.formats.tables.spellings import genotype_of
 from witness.model.table.labels import Label
 
-_FIXED = 9  # columns, from CHROM to FORMAT
+_FIXED = 9  # the columns before the samples, from CHROM to FORMAT
 _GENOTYPE = re.compile(r"(?:\d+|\.|-1)(?:[/|](?:\d+|\.|-1))*", re.ASCII)
 _PASSED = ("PASS", "pass", "Pass", ".", "", "0")  # version 3 wrote 0
 _CURE = "Write a genotype like 0/1 or 1|1, or ./. for no call."
@@ -91,7 +91,7 @@ def _header(lines: Iterator[tuple[int, str]]) -> tuple[list[str], bool]:
 
 
 def _doubted(layout: Layout, calls: Calls) -> Iterator[tuple[str, Mask]]:
-    """The calls that rest on no read, which is how GATK writes a no-call, and those that fail their FT."""
+    """Yield the calls that have no reads, as GATK writes a no-call, and those that fail their FT filter."""
     if not layout.takes_cells_as_typed and (calls.has("DP") or calls.has("AD")):
         depth = calls.field("DP")
         no_reads, is_unsaid = depth.is_among("0", "0.0"), depth.is_among("", ".")

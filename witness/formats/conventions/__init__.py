@@ -22,5 +22,5 @@ class _Deferred:
 
 
 def regex(source: str, flags: int = 0) -> re.Pattern[str]:
-    """A pattern that is compiled when it is first used. Compiling all would outlast reading a small table."""
+    """A pattern that is compiled on first use. Compiling them all takes longer than reading a small table."""
     return cast(re.Pattern[str], _Deferred(source, flags))

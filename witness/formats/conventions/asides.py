@@ -30,10 +30,10 @@ _HEADS_UNITS = regex(r"units?\b.*|(?:data ?)?types?|format|description|")
 _UNIT = regex(r"[(\[].*[)\]]|.{1,4}/.{1,4}|int(?:eger)?\d*|float\d*|double|string|numeric|bool(?:ean)?")
 _RULE = regex(r"[-=_.]{3,}|…")
 _LABELS_AMONG_NUMBERS = {"none", "absent", "nil", "many", "few", "trace"}
-_FEWEST_TERMS = 8  # in the sums of a last row with an ordinary name, for them to be no accident
-_EDGE = 8  # rows at each end, and after a blank line, that may be notes or headers
-_MOST_SEARCHED = 10_000  # rows, past which notes and totals are sought only at the ends and blank lines
-_MOST_ROWS = 200  # to examine
+_FEWEST_TERMS = 8  # the terms that a last row with an ordinary name must add up, to count as a total
+_EDGE = 8  # the rows at each end, and after a blank line, that may be notes or headers
+_MOST_SEARCHED = 10_000  # in more rows, notes and totals are sought only at the ends and blank lines
+_MOST_ROWS = 200  # the most rows that are examined
 
 
 class Aside(NamedTuple):
@@ -41,12 +41,12 @@ class Aside(NamedTuple):
 
     position: int
     what: str
-    """Such as "a total"."""
+    """What the row is, in words such as "a total"."""
     is_certain: bool
 
 
 class AsideFinder:
-    """The rows of a sheet, or its columns if they are the concepts.
+    """Finds the rows of a sheet that are not data. It takes the columns too, if they are the concepts.
 
     Args:
         cells: The positions in `values`, with the cell that starts each row in the first column.
@@ -70,7 +70,10 @@ class AsideFinder:
         self._whole_rows = cells
 
     def asides(self, are_concepts: bool) -> list[Aside]:
-        """Those that are found. If the rows are instances, one of words among numbers is ordinary."""
+        """The rows that are not data, or may not be, in order.
+
+        If the rows are a few instances, a row of words among numbers is not taken for a second header.
+        """
         if self._cells.shape[1] < 2 or len(self._kept) < 2:
             return []
         found = {aside.position: aside for aside in self._repeated_headers()}
@@ -93,7 +96,7 @@ class AsideFinder:
 
     @cached_property
     def _first_cells(self) -> dict[int, str]:
-        """The distinct cells of the first column in lower case. Of a long table, only the sample's."""
+        """The distinct cells of the first column in lower case. In a long table only the last rows count."""
         cells = (
             self._cells[:, 0] if len(self._cells) <= _MOST_SEARCHED else self._cells[self._kept[-_EDGE:], 0]
         )
@@ -127,7 +130,7 @@ class AsideFinder:
         yield from (Aside(row, "a second header", True) for row in rows[is_header[inverse.ravel()]].tolist())
 
     def _headings(self) -> list[int]:
-        """The rows with only a first cell, if they part a table into sections and it has few other blanks."""
+        """The section headings: rows with only a first cell, in a table that has few other blanks."""
         first, *rest = self._texts(top := self._kept[0])
         if not first or len(rest) < 2 or any(rest):
             return []
@@ -138,7 +141,7 @@ class AsideFinder:
         return rows
 
     def _note(self, row: int) -> Aside | None:
-        """A row of a cell or two, whose text, or place below the table, marks it as a note."""
+        """The row as an `Aside`, if it is a rule, or has few cells and a note's text or place."""
         texts = self._texts(row)
         filled = [text for text in texts if text]
         if texts[0] and all(map(_RULE.fullmatch, filled)):
@@ -163,7 +166,7 @@ class AsideFinder:
 
     @cached_property
     def _is_blank(self) -> NDArray[np.bool_]:
-        """For the last rows, whether all but the first two cells are empty."""
+        """For each of the last rows, whether all but its first two cells are empty."""
         return np.array([not any(self._texts(row)[2:]) for row in self._kept[-_EDGE:].tolist()])
 
     def _is_below_table(self, row: int) -> bool:
@@ -172,7 +175,7 @@ class AsideFinder:
 
     @cached_property
     def _full_rows_starts(self) -> list[int]:
-        """The first cells of some rows that have labels."""
+        """The first cell of each early row that is more than half full."""
         rows = [
             row
             for row in self._kept[:50].tolist()
@@ -182,7 +185,7 @@ class AsideFinder:
         return starts
 
     def _starts_like_others(self, row: int) -> bool:
-        """Whether rows with labels start like notes too, as they do if the names are sentences."""
+        """Whether another full row starts like a note too, as happens if the names are sentences."""
         others = (cell for cell in self._full_rows_starts if cell != self._cells[row, 0])
         return any(is_note(text_of(self._values[cell])) for cell in others)
 
@@ -217,13 +220,13 @@ class AsideFinder:
         return {at: x for at, text in enumerate(self._texts(row)) if (x := _number(text)) is not None}
 
     def _exceeds(self, row: int, others: NDArray[np.intp]) -> bool:
-        """Whether a row has several numbers, and none of some other rows has a greater one above them."""
+        """Whether a row has several numbers, and no number in `others` exceeds the row's in that column."""
         own = self._numbers_in(row)
         found = (pair for other in others.tolist() for pair in self._numbers_in(other).items())
         return len(own) > 1 and all(number <= own.get(at, math.inf) for at, number in found)
 
     def _adds_up(self, row: int, rows: NDArray[np.intp], is_mean: bool) -> int:
-        """If each number of a row is the sum or mean of some rows, how many terms show that; else 0."""
+        """How many terms show that a row's numbers are the sums, or means, of `rows`; 0 if they are not."""
         terms = 0
         for column, number in self._numbers_in(row).items():
             found = self._numbers(rows, column)
@@ -243,7 +246,7 @@ class AsideFinder:
         return numbers
 
     def _lacks_words(self, row: int, data: NDArray[np.intp]) -> bool:
-        """Whether a row has no label, or a number, in each of the columns of words, and there are some."""
+        """Whether the table has columns of words, and this row has a word in none of them."""
         own = list(map(gist_of, self._texts(row)))
         columns = (gists_in(cells, self._values) for cells in self._cells[data[:SAMPLE_ROWS]].T.tolist())
         worded = [at for at, gists in enumerate(columns) if at and any(isinstance(x, str) for x in gists)]
@@ -254,7 +257,7 @@ class AsideFinder:
         return [gists_in(cells, self._values) for cells in self._cells[self._plain].T.tolist()]
 
     def _second_header(self, row: int) -> Aside | None:
-        """A row of words in the columns of numbers, or a first row that shares no label with any other."""
+        """The row as an `Aside`, if it has words in columns of numbers, or is first and shares no label."""
         texts = self._texts(row)
         gists = list(map(gist_of, texts))
         words = [at for at, gist in enumerate(gists) if at and isinstance(gist, str)]
@@ -290,7 +293,7 @@ class AsideFinder:
         return None
 
     def _is_numeric(self, column: int, own: Gist) -> bool:
-        """Whether a column has only numbers, but for a few rows such as the one whose cell is `own`."""
+        """Whether a column is all numbers, apart from about a tenth of its cells and the cell `own`."""
         gists = self._columns[column]
         numbers = sum(times for gist, times in gists.items() if isinstance(gist, Value))
         return numbers > 1 and gists.total() - numbers <= isinstance(own, str) + numbers // 10

@@ -20,13 +20,13 @@ _MENDELIAN = regex(r"([a-z])/?\1", re.IGNORECASE)
 _NO_CALL = {"NN", "N/N", "--", "-/-", "NoCall", "./.", ".|."}
 _BESIDE_CALLS = {"-1", "-9", "-", ".", "N", "---"}  # no-calls that show nothing by themselves
 _DOSAGES = {"0", "1", "2"}
-_ZEROS = {"00", "0/0", "0000", "000000"}  # no call, to PLINK, GenAlEx and Genepop
+_ZEROS = {"00", "0/0", "0000", "000000"}  # no-calls, as PLINK, GenAlEx and Genepop write them
 _NEVER_ZERO = regex(r"[A-Za-z]|\d{3}")
-_BLANK_CALLS = {"0", "00", "0/0", "XX", "X/X"}  # beside calls that are written in letters
+_BLANK_CALLS = {"0", "00", "0/0", "XX", "X/X"}  # no-calls among calls of letters
 NO_LETTER = frozenset("N-")
 """The no-calls among calls of one letter."""
 _BASES, _CROSS = frozenset("ACGT"), frozenset("ABH")  # H is the heterozygote of the parents A and B
-_MOST_CALLS = 100  # different ones in a column; more are dates or scores
+_MOST_CALLS = 100  # a column with more different cells holds dates or scores, not calls
 
 
 def are_genotypes(texts: Collection[str]) -> bool:
@@ -63,7 +63,7 @@ def are_letter_calls(labels: Collection[object], letters: frozenset[str]) -> boo
 
 
 def doubts_about_calls(texts: Collection[str]) -> Iterator[Doubt]:
-    """A cell of a plain column that would be a no-call, or another cell's equal, if they were genotypes."""
+    """Yield a doubt if a cell would be a no-call, or another's equal, were the column read as genotypes."""
     for text in texts:
         if text.startswith("INF-") and text[4:] in texts:
             yield Doubt((text,), f"may be the allele {text[4:]}", GENOTYPES)
@@ -108,7 +108,7 @@ def same_calls(texts: Collection[str]) -> dict[str, str]:
 
 
 def doubts_about_notation(texts: Collection[str], known: Collection[str]) -> Iterator[Doubt]:
-    """Genotypes of one column that are written in two ways, or beside a no-call of another notation."""
+    """Yield doubts about genotypes written in two ways, or beside a no-call of another notation."""
     clashes = {text: other for text, other in _clashes(texts) if text not in known and other not in known}
     for text, other in islice(clashes.items(), _MOST_CALLS):
         problem = f"is written in another way than {quoted(other)}. If both are calls, write them alike"

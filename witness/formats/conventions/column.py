@@ -35,7 +35,7 @@ class Rules(NamedTuple):
     """What the options, and the rest of the table, say about a column."""
 
     kinds: frozenset[str] = frozenset()
-    """Those of --read-as. --cells sets adds `listing`, which unlike `sets` leaves open what 1,5 is."""
+    """The kinds from --read-as. --cells sets adds `listing`, which unlike `sets` leaves open what 1,5 is."""
     known: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
     is_measured: bool = False
@@ -72,7 +72,7 @@ def as_typed(cell: object, known: Sequence[str] = ()) -> Label | None:
     """A cell's literal label, except that a text stays one if its spelling may matter, as that of 1.000."""
     if type(cell) is str and len(text := cell.strip()) > 5:  # two shortcuts for columns of many labels
         if text.strip("0123456789.eE+-"):
-            return text  # which is no number, and too long for a word such as NaN or TRUE
+            return text  # it is no number, and is too long for a word such as NaN or TRUE
         if _FINE_DECIMAL.fullmatch(text) and repr(number := float(text)) == text:
             return number
     label = plain_label(cell, known)
@@ -106,7 +106,7 @@ class Tokens:
 
 
 class _Column:
-    """The states of each cell, as the steps of `reading` refine them. An unknown cell has none."""
+    """Reads one column. It holds each cell's states, which `reading` refines; an unknown cell has none."""
 
     def __init__(self, cells: Sequence[object], rules: Rules) -> None:
         self.rules, self.kinds, self.doubts = rules, rules.kinds, list[Doubt]()
@@ -147,7 +147,7 @@ class _Column:
             self.states = [() if any(x in unknown for x in states) else states for states in self.states]
 
     def _cell_with(self, label: object, label_of: dict[State, Any]) -> int:
-        """The first cell that has a state, under any of the forms that a doubt may quote."""
+        """The position of the first cell that has this label, in any form that a doubt may quote."""
         for at, (typed, states) in enumerate(zip(self.typed, self.states, strict=True)):
             forms = [typed, *states, *map(label_of.get, states)]
             if any(label in (form, tidy(str(form))) for form in forms):
@@ -254,7 +254,7 @@ class _Column:
         self.doubts += () if self.is_measured else overlaps.doubts_about_ranges(texts, numbers)
 
     def _unmeasured(self, texts: list[str]) -> Iterator[Doubt]:
-        """The texts with a figure in them that stand among measurements, and so differ from them all."""
+        """Yield a doubt about the texts that look like measurements, but cannot be read as such."""
         has_numbers = any(not isinstance(state, str) for state in self._distinct())
         pattern = _LIKE_A_NUMBER if self.rules.is_measured else _LIKE_A_RANGE
         found = [

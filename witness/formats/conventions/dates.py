@@ -24,7 +24,7 @@ _MOMENT = regex(
     re.IGNORECASE | re.ASCII,
 )
 _SHAPE = str.maketrans("0123456789", "9" * 10)
-_FIRST_SERIAL_DAY = date(1899, 12, 30)  # from which spreadsheets count
+_FIRST_SERIAL_DAY = date(1899, 12, 30)  # the day from which spreadsheets count
 
 
 def is_moment(text: str) -> bool:
@@ -33,7 +33,7 @@ def is_moment(text: str) -> bool:
 
 
 def are_spelt_alike(texts: Collection[str]) -> bool:
-    """Whether dates all have one shape, so that those which are spelt differently do differ."""
+    """Whether some dates all have one shape, so that different spellings mean different dates."""
     return len(set("\0".join(texts).translate(_SHAPE).split("\0"))) < 2
 
 
@@ -45,7 +45,7 @@ def orders_shown(texts: Collection[str]) -> set[bool]:
 
 
 def moment_in(text: str, is_day_first: bool) -> str | None:
-    """One spelling for all those of a date or time. `is_day_first` decides a date such as 03/05/2024.
+    """The standard spelling of a date or time, if it is one. `is_day_first` decides 03/05/2024.
 
     >>> [moment_in(text, False) for text in ("5 Mar 2024", "3/5/24 0:00", "05.03.2024", "2:30 PM")]
     ['2024-03-05', '2024-03-05', '2024-03-05', '14:30:00']
@@ -69,7 +69,7 @@ def moment_in(text: str, is_day_first: bool) -> str | None:
 
 
 def date_numbered(number: int) -> str | None:
-    """The date that a whole number is among dates: 20240305, or a spreadsheet's count of days."""
+    """The date that a whole number may stand for: 20240305, or a spreadsheet's count of days."""
     if 10_000 <= number < 100_000:
         return (_FIRST_SERIAL_DAY + timedelta(number)).isoformat()
     digits = str(number)

@@ -18,8 +18,8 @@ SETS_OR_NUMBERS = (("For states", "sets"), ("for a number", "numbers"))
 DATE_ORDER = (("If the day is first", "day-first"), ("if the month is", "month-first"))
 DECIMAL_MARK = (("If decimals follow a point", "decimal-point"), ("if a comma", "decimal-comma"))
 
-_MOST_LINES = 20  # with the same choices; the other columns are then named on one line
-_MOST_NAMED = 4  # columns in an option, past which it is given for the whole table
+_MOST_LINES = 20  # the most lines with the same choices; further columns are named on one line
+_MOST_NAMED = 4  # the most columns that an option names, before it is given for the whole table
 
 
 class Doubt(NamedTuple):

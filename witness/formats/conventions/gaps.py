@@ -64,7 +64,7 @@ def gaps_among(words: dict[Any, str], numbers: int) -> tuple[set[Any], list[Doub
 
 
 def _codes_like(gap: str, texts: list[str]) -> list[str]:
-    """The codes that are spelt like NA, such as EU, or like Na, such as Cl, if they are most of the texts."""
+    """The texts shaped like `gap`, as EU is like NA and Cl like Na, if at least half of them are."""
     if gap.lower() not in ("na", "nd") or (_HOMOZYGOUS & {*texts} and {*"".join(texts)} <= {*"ABCGTN"}):
         return []
     in_its_case = str.upper if gap.isupper() else str.lower if gap.islower() else str.title
@@ -80,7 +80,7 @@ def stands_apart(code: Any, low: Any, high: Any) -> Any:
 
 
 def doubts_about_codes(numbers: Collection[Value], no_calls: Collection[int]) -> Iterator[Doubt]:
-    """The numbers of a column that may stand for no value. `no_calls` are those that the table shows."""
+    """Yield doubts about numbers that may stand for no value. `no_calls` are those that the table shows."""
     others = {number for number in numbers if number not in CODES and number not in SECOND_CODES}
     are_whole = all(isinstance(number, int) for number in others)
     for code in sorted(number for number in numbers if number in CODES or number in no_calls):
@@ -98,5 +98,5 @@ def doubts_about_codes(numbers: Collection[Value], no_calls: Collection[int]) ->
 
 
 def no_calls_among(numbers: Collection[Value]) -> set[int]:
-    """The no-call of a table whose other numbers count alleles from 0 to 2."""
+    """The number, -1 or 9, that marks no-calls in a table whose other numbers are 0, 1 and 2; if any."""
     return {code for code in (-1, 9) if len(numbers) == 4 and set(numbers) == {code, 0, 1, 2}}

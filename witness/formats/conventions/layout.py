@@ -23,8 +23,8 @@ from witness.model.table.labels import Codes
 SAMPLE_ROWS, SAMPLE_COLUMNS = 500, 40
 """How much of a table is looked at to learn what its columns hold."""
 _INDEX_HEADINGS = ("concept", "", "rownames", "row.names", "unnamed: 0")  # ours, R's and pandas's
-_FEWEST_ROWS = 5  # below the first, to be sure that it is data
-_PLAIN_HEADINGS = 5  # at the start of the first row, past which it is the header
+_FEWEST_ROWS = 5  # the rows that it takes below the first, to be sure that the first is data
+_PLAIN_HEADINGS = 5  # a first row that starts with more cells unlike their columns is the header
 _YEARS = range(1800, 2101)
 _NUMBERED = regex(r"(\D*)(\d{1,9})|([A-Za-z])")
 
@@ -123,7 +123,7 @@ def _is_data(header: Sequence[str], grid: Grid) -> bool | None:
 
 
 def _sign(gist: Gist, below: Counter[Gist], is_first: bool) -> str | None:
-    """What a cell of the first row shows: that it `recurs`, `fits`, `heads` numbers, is `new`, or nothing."""
+    """How a cell of the first row relates to its column: it `recurs`, `fits`, `heads` numbers or is `new`."""
     if gist is None or not below or (isinstance(gist, str) and len(below) == 1 and gist in below):
         return None  # a form's export repeats each heading as the one label of its column
     if gist in below:

@@ -42,7 +42,7 @@ class Spellings:
     """The labels of one column, sorted into those that are the same.
 
     Args:
-        labels: The known ones, with the commonest first.
+        labels: The known labels, with the commonest first.
         kinds: What --read-as says of the column.
         mark: The decimal mark that the rest of the table shows, or nothing.
         is_measured: Whether the column is compared as numbers, so that 007 is 7.
@@ -68,7 +68,7 @@ class Spellings:
         return {form for form in self._forms.values() if isinstance(form, Value)}
 
     def labels(self) -> dict[State, State]:
-        """The label that stands for each: a number, or else the commonest spelling."""
+        """Map each label to the one that stands for it: a number, or else the commonest spelling."""
         return {
             label: shown
             for form, same in self._groups().items()
@@ -111,7 +111,10 @@ class Spellings:
                 self._compare(others, DECIMAL_MARK)
 
     def _unsure_measurements(self, others: dict[str, Form]) -> tuple[str, ...]:
-        """With a tolerance, sizes matter. A column of nothing but 1.500 and the like has decimal points."""
+        """The measurements such as 1,500 whose size is in doubt.
+
+        A point, as in 1.500, is taken as decimal unless the column has a whole number too.
+        """
         has_whole = any(isinstance(x, int) and x for x, _ in self._forms.items() if x not in others)
         return tuple(label for label in others if has_whole or "," in label)
 

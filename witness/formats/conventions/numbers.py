@@ -7,10 +7,10 @@ from decimal import Context, Decimal
 from witness.formats.conventions import regex
 
 Value = int | float | Decimal
-"""A number. It is a `Decimal` only where no label of the other two types spells it exactly."""
+"""A number. It is a `Decimal` only if no `int` or `float` spells it exactly."""
 
 EITHER = regex(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
-"""A number that is over a thousand or has three decimals, as its writer's country has it."""
+"""Matches a number such as 1,500, which is over a thousand in some countries and 1.5 in others."""
 PADDED = regex(r"[+-]?0\d+(?:\.\d+)?", re.ASCII)
 PLAIN = regex(r"[+-]?(?:(?:0|[1-9]\d*)(?:[.,]\d+|\.)?|[.,]\d+)(?:[eE][+-]?\d{1,3})?", re.ASCII)
 _NUMERAL = regex(r"[+-]?(?:\d{1,30}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:[eE][+-]?\d{1,3})?", re.ASCII)
@@ -79,7 +79,7 @@ def amount_in(text: str, mark: str = ".") -> tuple[Value, str] | None:
 
 
 def without_unit(text: str) -> tuple[str, str]:
-    """A number or range without its unit, and the unit if it is a well-known one.
+    """Split a number or range from its unit. The unit is empty unless it is a well-known one.
 
     >>> without_unit("3-5 mm"), without_unit("$5"), without_unit("5a")
     (('3-5', 'mm'), ('5', '$'), ('5a', ''))

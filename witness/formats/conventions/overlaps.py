@@ -20,15 +20,15 @@ LISTING = regex(r"[/|&;,{(\[+\\]| (?:or|and|to) ")
 """The signs that a tidy text may list several states."""
 _LOOSE_SIGN = regex(r" (?:and/or|and|to) | ?[+\\] ?| \((?:rarely |sometimes |or )?")
 _STATE = regex(r"[^\W\d_][\w '-]*|[+-]")
-_ONE_PHRASE = regex(  # in which "or" joins no states
+_ONE_PHRASE = regex(  # phrases in which "or" joins no states
     r"(?:not|non|no|neither)\b.* n?or .*"
     r"|.* or (?:more|less|fewer|(?:high|low|old|young|great|bett|long|lat|earli)er|worse"
     r"|above|below|over|under|equivalent|similar)\b.*",
     re.IGNORECASE,
 )
-_MOST_STATES = 50  # different labels in a column, past which a few that look like lists are names
+_MOST_STATES = 50  # among more different labels, a few that look like lists are taken for names
 MOST_EXAMINED = 5_000
-"""So many of a column's labels show whether it holds lists or names."""
+"""The number of a column's labels that are examined, to tell whether it holds lists or names."""
 _RANGING = regex(r"\d ?(?:[-~]|\.\.|to) ?\)?-?\d")
 _OPEN = regex(r"(?P<sign>[<>≤≥]=?) ?(?P<end>.+)|(?P<start>.+?) ?(?:\+|or more)")
 _LEADING_ZERO = regex(r"(?<![\d.,])0\d")
@@ -40,7 +40,7 @@ _MARKED = regex(
 
 
 def doubts_about_states(texts: Collection[str], numbers: Collection[Value], mark: str) -> Iterator[Doubt]:
-    """A tidy text that lists a state which another cell of its column has too.
+    """Yield a doubt if a tidy text may list several states, and share one with another cell of its column.
 
     `mark` is the table's decimal mark, if it shows one.
     """
@@ -77,7 +77,7 @@ def doubts_about_states(texts: Collection[str], numbers: Collection[Value], mark
 
 
 def joined_states(text: str, alone: Collection[str]) -> list[str]:
-    """The words that a looser sign than / joins, if each of them also stands alone in lower case.
+    """The words that a sign other than / joins, if the column also has each of them `alone`.
 
     >>> [joined_states(text, {"red", "white"}) for text in ("Red to white", "red (white)", "black and white")]
     [['Red', 'white'], ['red', 'white'], []]
@@ -113,7 +113,7 @@ def _may_list_words(text: str, do_parts_recur: bool) -> bool:
 
 
 def doubts_about_ranges(texts: Collection[str], numbers: Collection[Value]) -> Iterator[Doubt]:
-    """A range that another cell reaches into, in a column whose figures are all ranges and numbers."""
+    """Yield a doubt if a range overlaps another cell, in a column of ranges and numbers."""
     if not _RANGING.search("\n".join(texts)):
         return
     spans = {(float(number), float(number)): str(number) for number in numbers}
@@ -141,7 +141,7 @@ def ends_in(text: str) -> tuple[float, float] | None:
 
 
 def doubts_about_bounds(texts: Collection[str], numbers: Collection[Value]) -> Iterator[Doubt]:
-    """The cells such as >5 that hold a number of their column, and those such as 7? that may be another."""
+    """Yield doubts about a bound such as >5 that other cells meet, and a cell such as 7? beside a 7."""
     lines = "\n".join(texts)
     if not any(sign in lines for sign in (*"<>≤≥+~≈*?(", "or more", "c.", "ca.")):
         return

@@ -38,12 +38,12 @@ from witness.formats.tables.spellings import cased_alleles, genotype_of
 from witness.model.table.labels import Coded, Codes, Label, Numbering, alphabet_of
 
 _DECIMAL = regex(r"[+-]?(?:0|[1-9]\d{0,20})([.,])\d{1,20}(?:[eE][+-]?\d\d?)?", re.ASCII)
-_NOTABLE = regex(  # in a folded text
+_NOTABLE = regex(  # what makes a folded text need a closer look
     rf"^(?:\W{{,3}}|inf-|ca?\.|usd|eur|gbp|chf|u?s?r?\$|{MONTH}\W?|{WEEKDAY}\W?\D{{,10}})\d"  # a figure
     r"|^\(|\?|^..$"  # a rare state, a query or a code of two letters
 )
-_MANY_DATES = 100  # in a column, from which it pays to test first whether they have one shape
-_MOST_CALLS = 10_000  # different ones in a table of genotypes
+_MANY_DATES = 100  # from this many dates in a column, it pays to test first whether they have one shape
+_MOST_CALLS = 10_000  # the most different cells in a table of genotypes
 
 
 class Sort(IntEnum):
@@ -51,7 +51,7 @@ class Sort(IntEnum):
 
     BLANK = 0
     NUMBER = 1
-    """One that is spelt as its label is."""
+    """A number that is spelt as its label is."""
     NUMERAL = 2
     """A number in another spelling, which holds unless an option names its column."""
     WORD = 3
@@ -63,7 +63,7 @@ class Sort(IntEnum):
 
 
 class CellReader:
-    """Reads the cells that the options keep. They have a row for each concept.
+    """Reads the cells that the options keep. The cells have a row for each concept.
 
     Args:
         usual: What the options say of most columns.
@@ -103,7 +103,7 @@ class CellReader:
     def _with_evidence(
         self, usual: Rules, own: dict[int, Rules], separator: str | None
     ) -> tuple[Rules, dict[int, Rules]]:
-        """Add what the whole table shows: its decimal mark, its genotypes and its no-calls."""
+        """The rules, with what the whole table shows added: its decimal mark, genotypes and no-calls."""
         mark = "." if separator == "," else min(self._marks) if len(self._marks) == 1 else ""
         labels = [label for label in self._typed[:_MOST_CALLS] if label is not None]
         labels = [label for label in labels if label not in self._missing]
@@ -125,7 +125,7 @@ class CellReader:
         return completed(usual), {column: distinct[rules] for column, rules in own.items()}
 
     def _are_genotypes(self, labels: Sequence[Label]) -> bool:
-        """Calls such as AG keep their spelling if reading them as genotypes would change nothing else."""
+        """Whether to read the cells as genotypes. Not if that would only respell calls such as AG."""
         if len(self._typed) > _MOST_CALLS or not are_genotypes(texts := set(map(str, labels))):
             return False
         texts = {text for text in texts if text.lower() not in NO_VALUE or text[0] == "."}
@@ -196,7 +196,7 @@ class CellReader:
     def _needs_look(
         self, tally: Tally, starts: NDArray[np.intp], numbers: NDArray[np.float64], is_code: NDArray[np.bool_]
     ) -> NDArray[np.bool_]:
-        """For each column of a tally, whether its cells may not have their usual meanings."""
+        """For each column of a tally, whether a glance may misread its cells, so that it must be read."""
         present = np.bitwise_or.reduceat(1 << self._sort[tally.value], starts)
 
         def has(*sorts: Sort) -> NDArray[np.bool_]:
@@ -230,7 +230,7 @@ class CellReader:
         return self._read_all(column, tally, rules)
 
     def _sample(self, tally: Tally, rules: Rules) -> NDArray[np.bool_] | None:
-        """The cells that are enough to read, if a column is all words that cannot be one another's equals."""
+        """The few cells that stand for a column of words of which no two can be equal; else `None`."""
         sorts = self._sort[tally.value]
         is_word = (sorts == Sort.WORD) | (sorts == Sort.LIST)
         is_gap = (sorts == Sort.GAP) | (sorts == Sort.BLANK)
@@ -338,7 +338,7 @@ def _rough(label: object) -> float:
 
 
 def _likely_twins(by_word: dict[str, list[int]], digits: set[str]) -> Iterator[list[int]]:
-    """The cells that may be another's equal in some column: those of one folded word, and synonyms."""
+    """Yield lists of cells that may be equal in some column: spellings of one word, and synonyms."""
     yield from (found for found in by_word.values() if len(found) > 1)
     for meaning_of in SYNONYMS:
         present = [word for word in meaning_of if word in by_word or word in digits]

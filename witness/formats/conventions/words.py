@@ -11,11 +11,11 @@ _TYPOGRAPHY |= dict.fromkeys("\u2018\u2019\u02bc", "'") | dict.fromkeys("\u201c\
 _TYPOGRAPHY |= dict.fromkeys("\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u2060\ufeff", "")
 _SAME_CHARACTER = ("<wide>", "<narrow>", "<noBreak>", "<compat>", "<square>")  # but 10² is not 102
 _IDLE_SPACE = regex(r" (?:(?=\W)|(?<=\W )|(?<=\d )(?!\d)|(?<!\d )(?=\d))")
-_JOINT = regex(r"[ _-](?<=[^\W\d_]{3}.)(?=[^\W\d_]{3})")  # of two words, as in semi-evergreen
+_JOINT = regex(r"[ _-](?<=[^\W\d_]{3}.)(?=[^\W\d_]{3})")  # the joint of two words, as in semi-evergreen
 _FULL_STOP = regex(r"[.,;](?<=[^\W\d_].)(?=\0|$)")  # \0 parts the texts that `each` has joined
 _WRAPPED = regex(r"""(\*\*|['"`])(?<![^\0]\*\*)(?<![^\0*].)([^\0]{1,200})\1(?=\0|$)""")
 _GENE_PAIRS = regex(r"(?:(.)\1/?)+|(.)/\2")
-_MILLI = {"mg", "ml", "ms", "mb", "mw"}  # or mega, with a capital
+_MILLI = {"mg", "ml", "ms", "mb", "mw"}  # units whose m would mean mega as a capital
 _SHORT_WORDS = {"no", "ok", "on", "up", "ja", "si"}
 
 _MONTHS = "january february march april may june july august september october november december"
@@ -66,7 +66,7 @@ def squeezed(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    """What the spellings of a word have in common."""
+    """A text squeezed and in lower case, which is what the spellings of one word have in common."""
     return squeezed(tidy(text)).casefold()
 
 
@@ -96,10 +96,10 @@ def case_may_matter(spellings: Collection[str]) -> bool:
 
 
 def synonyms_among(words: Collection[str]) -> Iterator[tuple[list[str], bool]]:
-    """Each set of folded words that may mean the same, and whether the column leaves no doubt of it.
+    """Yield each list of folded words that may mean the same, and whether that is certain.
 
-    It leaves none if it holds nothing but one vocabulary, and a whole word of it or only y and n.
-    Single letters alone may be any codes, such as the amino acids Y and T.
+    It is certain if the column holds only one vocabulary, with a whole word of it or only y and n. Other
+    single letters may be any codes, such as the amino acids Y and T.
     """
     for meaning_of in SYNONYMS:
         present = [word for word in meaning_of if word in words]

@@ -9,7 +9,7 @@ from witness.model.numbers import exact_text
 
 
 class Claims(dict[str, Any]):
-    """A check that reads a key answers for it. Asking whether a key is there does not count as reading it."""
+    """A JSON object that records which keys are read, and so count as checked. `in` reads no key."""
 
     def __init__(self, document: Mapping[str, Any]) -> None:
         super().__init__(document)
@@ -39,7 +39,7 @@ class Claims(dict[str, Any]):
         return super().values()
 
     def peek(self, key: str) -> Any:
-        """A key's value, or `None`, without answering for it."""
+        """A key's value, or `None`, without counting the key as checked."""
         return super().get(key)
 
     def accept(self, *keys: str) -> None:

@@ -37,7 +37,7 @@ class Report:
     header: Header
     results: Sequence[Result]
     uncertified: Sequence[str | None] | None = None
-    """If a certificate was asked for: why each result is not in it, or `None` if it is."""
+    """For each result, why it is not in the certificate, or `None` if it is. Unset without a certificate."""
     more_keys: Callable[[Result], dict[str, Any]] | None = None
     """What to add to each JSON entry."""
     sheet: Sheet | None = None

@@ -34,7 +34,7 @@ class Documented(Protocol):
     """An answer that is more than a list of results, such as a key, and has a JSON object of its own."""
 
     def to_document(self, table_options: Mapping[str, Any] | None = None) -> dict[str, Any]:
-        """What its command prints with --json."""
+        """The JSON object that the answer's command prints with --json."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Saved:
 
     @staticmethod
     def of_columns(columns: Sequence["Saved"], document: dict[str, Any]) -> "Saved":
-        """One column after another, under the header of the first."""
+        """Join the results for several values of ρ, one after another, under the header of the first."""
 
         def entries() -> Iterator[SavedEntry]:
             return chain.from_iterable(column.entries() for column in columns)
@@ -95,7 +95,7 @@ def _not_replayed(name: str) -> InputError:
 
 
 def _gathered_stream(data: bytes, name: str) -> dict[str, Any]:
-    """What --stream printed, as the one object that a list is without it."""
+    """Gather the lines that --stream printed into the one object that a list is saved as otherwise."""
     *answers, last = (line.value or {} for line in read_lines(BytesIO(data), name))
     if last.get("witnesses") != [] or any(each.keys() - {"format"} != {"witness"} for each in answers):
         raise InputError(f"{name} is not a whole stream of answers and then their summary. List them again.")
@@ -202,7 +202,7 @@ def _of_lines(first: dict[str, Any], opened: Callable[[], BinaryIO], name: str) 
 
 
 def _latest(lines: Iterator[Line], header: Header, name: str, notes: set[str]) -> Iterator[SavedEntry]:
-    """One result for each target, without its checksum if that fits.
+    """Yield the latest result of each target. A checksum that fits is taken out of its entry.
 
     A resumed run that was killed leaves open results, and changed lines, beside the later ones.
     """

@@ -16,7 +16,7 @@ _CREATED = datetime(2000, 1, 1)  # so that equal results give equal files
 def write_workbook(
     headers: Sequence[str], rows: Iterable[Sequence[SheetCell]], results: int, stream: BinaryIO
 ) -> None:
-    """Write one sheet, with a header and the rows that show so many results."""
+    """Write one sheet with a header and some rows. `results` counts the results that the rows show."""
     from xlsxwriter import Workbook
 
     if results > _MOST_ROWS:

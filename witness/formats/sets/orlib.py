@@ -27,9 +27,9 @@ from witness.model.numbers import non_negative
 from witness.model.set_system import SetSystem, gathered
 from witness.model.table.names import numbered
 
-_FEWEST_TELLING = 10  # columns; with fewer, a damaged file may fit the rail layout by chance
-_ROOMY = 100  # bytes, which no file spends on each of its numbers
-_LARGEST = 10**17  # of the numbers that are parsed in bulk
+_FEWEST_TELLING = 10  # with fewer columns, a damaged file may fit the rail layout by chance
+_ROOMY = 100  # more bytes than any file spends on each of its numbers
+_LARGEST = 10**17  # numbers below this are parsed in bulk
 
 
 class _NumberRun:
@@ -207,7 +207,7 @@ def read_orlib(source: Source, layout: Layout) -> SetSystem:
     by_chance = {"steiner", *["rail"] * (numbers.second < _FEWEST_TELLING)}.difference(by_lines)
     names = [name for name in fitting if name not in by_chance]
     if not names:
-        return _LAYOUTS[by_lines[0] if by_lines else "orlib"](numbers)  # which says what is wrong
+        return _LAYOUTS[by_lines[0] if by_lines else "orlib"](numbers)  # this raises the error
     widths = [len(line.split()) for line in first_rows(source)]
     names += ["matrix"] * (len(widths) > 1 and len(set(widths)) == 1)
     if len(names) > 1 and not (names[0] == "orlib" and (source.is_declared or layout.literal)):

@@ -15,7 +15,7 @@ from witness.model.cover.bits import Integers
 from witness.model.set_system import SetSystem, gathered
 from witness.model.table.labels import as_label
 
-_MOST_CELLS = 1 << 27  # of a full table; beyond, only the pairs are kept
+_MOST_CELLS = 1 << 27  # the most cells of a full table; beyond that, only the pairs are kept
 _COUNT = re.compile(r"(?i)count|hit|times|freq|cover|kill|exec|value|^n(?:um)?$")
 
 
@@ -76,7 +76,7 @@ def _line(long: Grid, row: int) -> str:
 
 
 def _settled_header(long: Grid, layout: Layout, source: Source) -> list[str]:
-    """The names of the columns. If the first line is a pair like the others, it joins them."""
+    """The names of the columns. A first line that is a pair like the others is moved into the data."""
     header, line = list(long.header or ()), long.header_line
     texts = set(map(text_of, long.values) if layout.header_line is None else ())
     recurs = [name in texts and name in _named(long, column)[1] for column, name in enumerate(header[:2])]

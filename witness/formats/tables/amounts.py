@@ -22,8 +22,8 @@ def read_amounts(
 ) -> list[Fraction]:
     """The numbers of one row or column, exactly. `place(i)` names the i-th in errors.
 
-    `mark` is the decimal mark, if an option gives it. Unless a cell shows it, 1,500 is refused, and so
-    is 1.500 beside a whole number. With `is_literal` that is 3/2.
+    `mark` is the decimal mark, if an option gives it. If neither that nor a cell shows the mark, 1,500 is
+    refused. So is 1.500 beside a whole number, unless `is_literal` makes it 3/2.
 
     >>> [str(number) for number in read_amounts(["0,25", "1,500", "5%", "1 000"], str)]
     ['1/4', '3/2', '1/20', '1000']

@@ -27,7 +27,7 @@ Lines = Iterator[tuple[int, str]]
 
 
 def read_arff(source: Source, layout: Layout) -> Grid:
-    """The grid of a text."""
+    """Read an ARFF file into a grid."""
     text = source.text
     stripped = enumerate(map(str.strip, lines_of(text)), start=1)
     lines = ((number, line) for number, line in stripped if line and line[0] != "%")
@@ -81,7 +81,7 @@ def _attribute(line: str, number: int) -> Attribute:
 
 
 def _declared(text: str) -> list[str]:
-    """Spaces separate values as commas do. Weka refuses a row with dark red, but that is read too."""
+    """The values that a nominal attribute declares. "dark red" gives both words, and also the whole."""
     spaced = [cell.strip() for cell in text.split(",") if re.fullmatch(r"[^'\"]*\S\s+\S[^'\"]*", cell)]
     return [*map(_unquoted, _WORD.findall(text)), *(spaced if "," in text else ())]
 

@@ -64,7 +64,7 @@ def apply_types(
 
 
 def _split(attribute: Attribute, label_of: dict[str, Label | None]) -> dict[str, object]:
-    """Nominal values and strings are equal only if their texts are, and none of them is unknown."""
+    """The values to keep as written, since nominal values and strings are equal only if their texts are."""
     texts = label_of if attribute.kind == "string" else dict.fromkeys(attribute.values)
     alike: dict[Label | None, list[str]] = {}
     for text in texts:
@@ -74,7 +74,7 @@ def _split(attribute: Attribute, label_of: dict[str, Label | None]) -> dict[str,
 
 
 def _merged(attribute: Attribute, label_of: dict[str, Label | None]) -> dict[str, object]:
-    """Numbers and dates are equal however they are spelt."""
+    """One label for the spellings of each number or date, where they would otherwise get several."""
     alike: dict[object, list[str]] = {}
     for text in label_of:
         if (key := _number(text) if attribute.kind == "numeric" else _date(text)) is not None:
@@ -88,7 +88,7 @@ def _merged(attribute: Attribute, label_of: dict[str, Label | None]) -> dict[str
 
 
 def _number(text: str) -> int | float | None:
-    """A double, as in Weka, but a whole number keeps all of its digits."""
+    """The number that a text spells: a double, as in Weka, except that a whole one keeps all its digits."""
     if whole := _WHOLE.fullmatch(text.strip()):
         return int(whole[1])
     return float(match[1] or match[2]) if (match := _NUMBER.fullmatch(text.strip())) else None

@@ -36,7 +36,7 @@ class Assembly:
         self.instances = self.rows if layout.transpose else self.columns
 
     def build(self) -> ConceptClass:
-        """The class."""
+        """Build the class that the grid and the options describe."""
         prior = self._take(self.instances, self.layout.prior_column, "--prior-column", "weights")
         group_column = self._take(self.instances, self._group_column, "--group-column", "groups")
         costs = self._take(self.concepts, self.layout.cost_row, "--cost-row", "costs")
@@ -180,5 +180,5 @@ class Assembly:
                 grid.warnings.append(told_apart_warning(f"{axis.kind} names", repeats))
         if grid.free_text:
             grid.warnings += blank_concepts(cls, self.concepts)
-            if self.layout.cells != "genotypes":  # of which the varied are the most useful
+            if self.layout.cells != "genotypes":  # a varied site is useful, and no identifier
                 grid.warnings += fine_columns(cls, self.instances)

@@ -44,7 +44,7 @@ class Axes:
         return name
 
     def settle_asides(self) -> None:
-        """Skip the second headers, notes and totals that are certain, and note a doubt about each other."""
+        """Skip what is certainly a second header, a note or a total, and note a doubt about what may be."""
         grid, kept = self.grid, set(map(self.row_called, self.layout.keep))
         for name in kept:
             if name not in self.rows.positions and name not in self.columns.positions:
@@ -123,7 +123,7 @@ class Axes:
             others = [*self._by_first_cell.values(), *(aside.position for aside in self._asides)]
             cells = np.delete(grid.cells[:, 0], others if len(others) < len(grid.cells) else [])
             has_names = holds_names(cells, grid.values, grid.header[0] if grid.header else None)
-            if self._by_first_cell.keys() & self._roles:  # whose row has no number or group in this column
+            if self._by_first_cell.keys() & self._roles:  # its row has no number or group in this column
                 has_names = has_names or None
         if has_names is None:
             grid.doubts.append(doubt_about_names(first, layout.transpose))

@@ -86,5 +86,5 @@ def _filled(cells: list[str]) -> list[str]:
 
 
 def _is_heading(cells: list[str], column: int | None) -> bool:
-    """Whether a record is a title or a header. None follows the header that names the column of costs."""
+    """Whether a record is a title or a header. None is, once a header has named the `column` of costs."""
     return column is None and not any(map(_AMOUNT.fullmatch, cells[1:]))

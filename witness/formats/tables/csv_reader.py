@@ -27,7 +27,7 @@ _SHIELDED = re.compile(r"'+[=+\-@]")
 
 
 def read_tsv(source: Source, layout: Layout) -> Grid:
-    """Like `read_csv`, but any tab shows that tabs separate the cells."""
+    """The grid of a TSV text. If it has no tab at all, the separator is found as for CSV."""
     return read_csv(source, layout, "\t" if "\t" in source.text else None)
 
 

@@ -20,7 +20,7 @@ Mask = NDArray[np.bool_]
 
 _OF_SAMPLES = "--min-sample-call-rate"
 _OF_ALLELES = ("--min-maf", "--max-heterozygosity")
-_FAILED_BELOW = 0.8  # of the median sample's calls
+_FAILED_BELOW = 0.8  # a sample has failed if it has less than this share of the median sample's calls
 _BEYOND_CHANCE = 4  # standard deviations, so that a few no-calls among few sites do not fail a sample
 
 

@@ -25,7 +25,7 @@ _NOTE = regex(
     r"|[^:]{2,40}: \S|(?:\S+ ){4,}\S+\.$",  # a caption, or a sentence
     re.IGNORECASE,
 )
-_SPARE_COLUMNS = 16  # without a name; a header of a million commas must not widen every row
+_SPARE_COLUMNS = 16  # the most columns without a name; a header of a million commas must not widen every row
 
 
 class Heading:
@@ -50,7 +50,7 @@ class Heading:
         )
 
     def fitted(self, record: Record) -> list[Any]:
-        """A record's cells, one for each column. Only empty cells past the last name may differ."""
+        """A record's cells, padded or cut to the header's width. Raises `InputError` if it does not fit."""
         cells, width = record.cells, len(self.names)
         if len(cells) == width:
             return cells

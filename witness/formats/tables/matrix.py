@@ -18,7 +18,7 @@ _BITS = re.compile(r"\s*[01?]{2,}\s*")
 
 
 def read_matrix(source: Source, layout: Layout) -> Grid:
-    """The grid of a text. Lines that start with # are comments."""
+    """Read a bare matrix into a grid. Lines that start with # are comments."""
     text = unfenced(source.text)
     sample = first_rows(source)
     separator = layout.separator or find_separator(sample)

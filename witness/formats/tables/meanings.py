@@ -27,7 +27,7 @@ def labels_of(values: Sequence[object], layout: Layout, is_measured: bool = Fals
     labels = [plain_label(value, layout.known) for value in values]
     with_comma = [label for label in labels if isinstance(label, str) and "," in label]
     if with_comma and layout.cells != "sets" and all(map(_WHOLE_WITH_COMMA.fullmatch, with_comma)):
-        labels = [_label(x.replace(",", ".")) if isinstance(x, str) else x for x in labels]  # else a pair
+        labels = [_label(x.replace(",", ".")) if isinstance(x, str) else x for x in labels]  # not a pair
     labels = without(labels, map(_label, layout.missing), layout.missing)
     if layout.cells == "genotypes":
         known = (*layout.known, *cased_alleles(labels))
@@ -41,7 +41,7 @@ def labels_of(values: Sequence[object], layout: Layout, is_measured: bool = Fals
 
 
 def plain_label(value: object, known: Sequence[str] = ()) -> Label | None:
-    """The label of a value that is one plain label, or is unknown unless it is among the known tokens."""
+    """The label of a value that is taken as a whole. It is `None` if unknown, unless `known` lists it."""
     label = _label(value)
     if label is not None or not known:
         return label
@@ -51,7 +51,7 @@ def plain_label(value: object, known: Sequence[str] = ()) -> Label | None:
 
 
 def without(labels: Iterable[Label | None], *unknown: Iterable[object]) -> list[Label | None]:
-    """The labels, with `None` for the unknown ones."""
+    """The labels, with `None` in place of those that `unknown` lists."""
     dropped = set().union(*unknown)
     return [None if label in dropped else label for label in labels]
 

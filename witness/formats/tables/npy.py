@@ -22,7 +22,7 @@ _EXACT_IN_FLOAT = 2**53
 
 
 def read_npy(source: Source, layout: Layout) -> Grid:
-    """The grid of a file. Its header is checked before anything is allocated."""
+    """Read a .npy file into a grid. Its header is checked before anything is allocated."""
     data = source.data()
     stream = BytesIO(data)
     try:

@@ -18,7 +18,7 @@ _CHARACTERS_PER_STEP = 1 << 20
 _ONLY_NUMBERS = re.compile(r"(?:[\d\s.?eE+-]++|nan|NaN)*+")
 _COMMA_WITHIN = re.compile(r"\s*-?\d+,\d+\s*%?|[^,]*(?:, [^,]*)+")
 _FENCE = re.compile(r"^ {,3}(?:`{3,}|~{3,}) *[\w+-]* *$", re.MULTILINE)
-_MOST_ABOVE_FENCE = 2_000  # characters of prose
+_MOST_ABOVE_FENCE = 2_000  # the most characters of prose above a fence
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -38,7 +38,7 @@ class Record(NamedTuple):
 def unfenced(text: str) -> str:
     """A text, or just what a Markdown fence near its top encloses. Lines keep their numbers."""
     opening = _FENCE.search(text, 0, _MOST_ABOVE_FENCE)
-    if opening is None or text.count('"', 0, opening.start()) % 2:  # which is inside a quoted cell
+    if opening is None or text.count('"', 0, opening.start()) % 2:  # the fence is inside a quoted cell
         return text
     closing = _FENCE.search(text, opening.end())
     return (

@@ -96,7 +96,7 @@ def states_in(text: str) -> list[str]:
 
 
 def range_of(text: str) -> tuple[Fraction, Fraction] | None:
-    """The ends of a range, its rare extremes included, unless a cell is none or runs backwards.
+    """The ends of a range, its rare extremes included; `None` if the text is no range or runs backwards.
 
     >>> [tuple(map(str, range_of(cell))) for cell in ("3-5", "-2 to 0,5", "(2-)3-5(-9)")]
     [('3', '5'), ('-2', '1/2'), ('2', '9')]

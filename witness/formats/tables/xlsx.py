@@ -74,7 +74,10 @@ def _sheet_named(wanted: str, visible: list[str], everything: list[str]) -> str:
 
 
 def _as_shown(values: list[object]) -> list[object]:
-    """A spreadsheet compares 15 digits, so =0.1+0.2 is 0.3. A long decimal that is like no other stays."""
+    """Round floats to the 15 digits that a spreadsheet compares, so that =0.1+0.2 is 0.3.
+
+    A long decimal that would equal no other cell keeps its digits.
+    """
     rounded = [float(f"{x:.15g}") if isinstance(x, float) and not x.is_integer() else x for x in values]
     times = Counter(rounded)
     return [
@@ -84,7 +87,7 @@ def _as_shown(values: list[object]) -> list[object]:
 
 
 def _first_table(sheets: Iterable[Any]) -> Any:
-    """A cover sheet, with one row or one column, is read only if there is nothing else."""
+    """The first sheet with several rows and columns, or failing that, the first that is not empty."""
     cover = None
     for sheet in sheets:
         if min(sheet.height, sheet.width) > 1:
@@ -104,7 +107,7 @@ def _records(sheet: Any) -> list[Record]:
 
 
 def _plain(row: list[Any]) -> list[Any]:
-    """Truth values and dates as text, so that a group TRUE stays apart from a weight 1."""
+    """A row with its truth values and dates as text, so that a group TRUE stays apart from a weight 1."""
     if set(map(type, row)) <= {str, float, int}:
         return row
     return [str(cell) if isinstance(cell, bool | date | time | timedelta) else cell for cell in row]

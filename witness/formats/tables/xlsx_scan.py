@@ -48,7 +48,7 @@ class _Part:
         self.parser = expat.ParserCreate()
         self.parser.StartElementHandler = self._start
         self.links: dict[str, str] = {}
-        """From a sheet's name to its identifier, or from that to its file."""
+        """A map from each sheet's name to its identifier, or from that to its file."""
         self.errors: list[str] = []
         self.without_value: list[str] = []
         self._row = self._column = self._height = self._width = 0
