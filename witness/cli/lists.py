@@ -70,7 +70,7 @@ def _check_whole_numbers(app: App, arguments: Sequence[str]) -> None:
 
 
 def _is_plain(arguments: Sequence[str]) -> bool:
-    """Whether no option has more than one ordinary value, so that the slow look for lists is needless."""
+    """Whether no option has several values or an @FILE, so that the slow search for lists is not needed."""
     options = list(dropwhile(lambda argument: not _OPTION.match(argument), arguments))
     return not any("@" in argument for argument in options) and all(
         _OPTION.match(argument) or (previous[:2] == "--" and "=" not in previous and argument[:1] != "-")
@@ -86,7 +86,7 @@ def _list_options(app: App) -> set[str]:
 
 
 def _values(arguments: Sequence[str], lists: Collection[str]) -> Iterator[tuple[int, str]]:
-    """The place of each value of a list, and its option."""
+    """Yield the place of each argument that is a value of a list option, with that option."""
     option = ""
     for place, argument in enumerate(arguments):
         if argument == "--":

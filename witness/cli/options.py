@@ -135,7 +135,7 @@ class SolverOptions:
     time_limit: Annotated[float | None, Parameter(metavar="SECONDS")] = None
     """Seconds for each target."""
     workers: Annotated[int | None, Parameter(metavar="N")] = None
-    """The cores to use; all by default."""
+    """The threads to use; by default one for each CPU."""
     no_symmetry: bool = False
     """Do not look for symmetries."""
     verbose: bool = False

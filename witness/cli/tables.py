@@ -101,7 +101,7 @@ def for_resuming(options: TableOptions, journal: str) -> TableOptions:
 
 
 def open_table(path: str, options: TableOptions, for_thresholds: bool = False) -> Table:
-    """Read a file, and say on standard error how it was read. Thresholds need no warning of measurements."""
+    """Read a file, and say on standard error how. `for_thresholds` drops the warning about measurements."""
     with abrupt(), under_way(lambda: f"Reading {path}"):
         loaded = load(path, **options.given())
     note(loaded.summary)
@@ -121,6 +121,6 @@ def open_class(path: str, options: TableOptions, for_thresholds: bool = False) -
 
 
 def note_unused_costs(cls: ConceptClass | None, by_cost: bool) -> None:
-    """Say that an average counts examples, although the class has costs."""
+    """Note that an average counts examples, if the class has costs and --by-cost is not given."""
     if cls is not None and cls.costs is not None and not by_cost:
         note("Examples are counted, whatever they cost. For the least costs, add --by-cost.")

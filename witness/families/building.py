@@ -10,7 +10,7 @@ from witness.errors import InputError
 from witness.model.numbers import whole
 from witness.model.table.concept_class import ConceptClass
 
-MAX_ROWS = 2**21  # of concepts, and of instances: each has a name
+MAX_ROWS = 2**21  # the most concepts, and the most instances, since each has a name
 MAX_CELLS = 2**28
 MOST_VARIABLES = 16
 _LARGEST_EXPONENT = 64
@@ -25,7 +25,7 @@ def too_large(size: str) -> InputError:
 
 
 def needs_an_oracle(concepts: int, instances: int) -> bool:
-    """Whether a class of Boolean functions is too large to list. Raises if an oracle cannot do either."""
+    """Whether a class of Boolean functions is too large to list. Raises if it is too large for an oracle."""
     if instances > 2**MOST_VARIABLES:
         check_size(concepts, instances)
     return not _can_be_listed(concepts, instances)
@@ -101,5 +101,5 @@ def grid_names(width: int, height: int) -> list[str]:
 
 
 def empty_concept(wanted: bool, name: str = "empty") -> dict[int, str]:
-    """The concept without a positive instance, if it is wanted."""
+    """The empty set with its name, as an entry for `class_of`; no entry unless it is wanted."""
     return {0: name} if wanted else {}

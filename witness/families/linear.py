@@ -23,12 +23,14 @@ from witness.families.halfspace import halfspaces
 from witness.model.numbers import whole
 from witness.model.table.concept_class import ConceptClass
 
-# For n = 1 to 5, the weights that suffice: the tests find the published number of functions with them.
+# For n = 1 to 5, the largest weight that is needed. With these, the tests find the published counts.
 _LARGEST_WEIGHTS = (1, 1, 2, 3, 5)
 
 
 def threshold_functions(n: int) -> ConceptClass | Any:
-    """The Boolean functions w · x ≥ t, each named with its smallest weights. From n = 6, `halfspaces`.
+    """The Boolean functions w · x ≥ t, each named with its smallest weights.
+
+    From n = 6 on, this returns the implicit class `halfspaces(n)`.
 
     >>> threshold_functions(2).row("x1 - x2 >= 0")
     (1, 0, 1, 1)

@@ -48,7 +48,7 @@ def concepts(
 
 @abrupt()
 def take_census(index_bits: int, pool: InputPool, stop: Stop) -> Census:
-    """List the programs one index bit after another, and keep the bits that are done when the stop is due."""
+    """List the programs with indices of 1 bit, 2 bits and so on. A stop keeps the lengths that are done."""
     index_bits = at_most(index_bits, "The number of index bits", 1, MOST_INDEX_BITS)
     first, done = _first_programs(1, pool, Stop()), 1
     with under_way(lambda: f"Listing the programs: {done} of {index_bits} index bits"), suppress(Stopped):
@@ -74,7 +74,7 @@ def _class_of(first: dict[bytes, tuple[int, str]], index_bits: int, pool: InputP
 
 
 def _first_programs(bits: int, pool: InputPool, stop: Stop) -> dict[bytes, tuple[int, str]]:
-    """Each labelling by a program whose index has just so many bits, with the first such index and text."""
+    """The labellings of the programs whose indices have exactly `bits` bits, each with its first program."""
     first: dict[bytes, tuple[int, str]] = {}
     for start, block in blocks(2 ** (bits - 1), 2**bits - 1):
         labels = run_all(block, pool.strings, pool.steps, give_up=True, stop=stop).labels

@@ -76,7 +76,7 @@ class KtTarget:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class KtLesson(Result):
-    """A result for the Kt learner. It knows what it is about, so that it is verified without a table."""
+    """A result for the Kt learner. It holds its target, so that it can be verified without a table."""
 
     target: KtTarget = field(repr=False)
 
@@ -128,7 +128,7 @@ def teach_kt(
 
 
 class _ExampleCosts:
-    """What each example costs each program of the target and each rival. A wrong label is over budget."""
+    """The cost of each example to the target's programs and to the rivals. A wrong label is over budget."""
 
     def __init__(self, target: NDArray[np.int8], pool: InputPool, cost: int, stop: Stop) -> None:
         self.stop, cost = stop, _cost_to_beat(target, pool, cost, stop)

@@ -55,7 +55,10 @@ class _Unlisted(Unlisted):
 
 
 class _KtTeaching(Problem):
-    """More examples can mislead the Kt learner, so its witnesses are no covers and no back end finds them."""
+    """The problem of teaching the Kt learner, which can be replayed but has no cover.
+
+    More examples can mislead this learner, so no back end can find its witnesses.
+    """
 
     kind = "targets"
     has_task = False

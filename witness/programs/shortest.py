@@ -20,7 +20,7 @@ from witness.programs.pool import DEFAULT_LENGTH, DEFAULT_STEPS, InputPool
 from witness.theory.batches import Batch, batches, total_size
 from witness.theory.interval import Interval, total_of
 
-_LEAST_SECONDS = 0.3  # for listing, and for solving, which are worth a small overrun
+_LEAST_SECONDS = 0.3  # the least time for listing and for solving, which are worth a small overrun
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ def expected(
 
 
 def proposition_9(size: Fraction | int, rho: Fraction, complexity: int) -> Fraction | None:
-    """The paper's bound on TD_w^[ρ], from TD_w. There is none at ρ = 1.
+    """Proposition 9's bound on TD_w^[ρ], given TD_w as `size`. There is none at ρ = 1.
 
     >>> proposition_9(0, Fraction(3, 4), 1)
     Fraction(6, 1)

@@ -27,8 +27,11 @@ LARGEST_SIZE = 8
 STEPS = 199
 """The authors reject a run that reaches 200 steps."""
 _SHAPES = ("1", "2", "11", "12", "111", "3", "13", "22", "112", "4", "113", "14", "122", "5", "23", "1112")
-"""A shape is the sizes of a sample's examples. Their order only breaks ties between equally small witnesses.
-Up to size 5 it is that of the authors' listing, and from there on fewer examples come first."""
+"""The order of the shapes, where a shape is the sizes of a sample's examples.
+
+It only breaks ties between equally small witnesses. Up to size 5 it follows the authors' listing, and then
+fewer examples come first.
+"""
 
 InputsWithOutputs = tuple[tuple[str, str], ...]
 """Inputs with their outputs, in alphabetical order."""
@@ -141,7 +144,7 @@ def _record(
     instructions: list[int],
     fitted: list[int],
 ) -> None:
-    """Replay a program on the plain interpreter, which shares no code with the search."""
+    """Record a program for the samples that it fits, once a separate interpreter has confirmed that."""
     code = np.array(instructions, np.uint8)
     for bits, output in {example for number in fitted for example in samples[number]}:
         run = run_one(code, bits, STEPS)

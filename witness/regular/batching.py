@@ -61,7 +61,7 @@ class LanguageBatches(Batches):
         return length_scope(length) if isinstance(length, int) else ALL_STRINGS
 
     def figures(self, sampling: str) -> dict[str, Any]:
-        """What follows from the results: each batch's figures, and the expectation under a sampling prior."""
+        """The JSON keys that follow from the results: each batch's figures, and the expectation."""
         return {
             "batches": list(map(_batch_entry, self)),
             "scope": self.scope,
@@ -157,12 +157,12 @@ def expected(solved: Sequence[Batch], sampling: str = PROPOSITION_5_SAMPLING) ->
 
 
 def enclose(figures: Sequence[BatchSum], sampling: str) -> Expected:
-    """Enclose the expectation, given bounds over all strings on the sums of the first batches."""
+    """Bounds on the expectation, given bounds over all strings on the sums of the first batches."""
     return expected_from_batches(figures, sampling, _CONFORMANCE_BOUND, "k")
 
 
 def figures_of(batch: Batch) -> BatchSum:
-    """Bounds on a batch's sum over all strings."""
+    """Bounds on the sum of a batch's TD_w, if strings of any length may be shown."""
     # The conformance bound starts at two states. One example tells the two languages of one state apart.
     upper = batch.count if batch.complexity == 1 else total_size(batch.results).upper
     return BatchSum(batch.complexity, batch.count, _least_over_all_strings(batch), upper)

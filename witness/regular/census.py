@@ -47,7 +47,7 @@ def languages(states: int = 3, max_length: int | None = None) -> ConceptClass:
         concepts=[name for batch in batches for name in batch.names()],
         instances=map(name_of, strings_up_to("ab", max_length)),
         prior=[weight_at[k] for k in sizes],
-        # Later batches are no smaller, which gives the greatest weight.
+        # Later batches have at least as many languages and half the mass, which bounds each weight.
         tail=Tail(Fraction(1, 2**states), max_weight=weight_at[states] / 2, at_most=True),
         complexity=sizes,
         scope=length_scope(max_length),

@@ -12,7 +12,7 @@ from witness.strings.words import EMPTY, choose_alphabet, is_letter
 if TYPE_CHECKING:
     from automata.fa.nfa import NFA
 
-_MOST_UNROLLED = 5_000  # characters, once the counted repeats are written out
+_MOST_UNROLLED = 5_000  # the most characters in an expression, once its counted repeats are written out
 _COUNT = re.compile(r"\{(\d{0,9})(?:,(\d{0,9}))?\}", re.ASCII)
 _CLASS = re.compile(r"\[(\^?)(\w+)\]")
 _EMPTY_BRANCH = re.compile(r"(?:^|(?<=[(|]))(?=\|)|(?<=\|)(?=\)|$)")

@@ -74,7 +74,7 @@ class StringPool:
 
     @cached_property
     def empty_cover(self) -> Cover:
-        """A cover with no sets yet. It charges one for each column."""
+        """A cover with no sets yet, in which each column costs 1."""
         return Cover(len(self), Sets(len(self), np.zeros((0, words_for(len(self))), np.uint64)))
 
     def columns(self, strings: Iterable[str]) -> list[int]:

@@ -47,7 +47,7 @@ def cover_of(pool: StringPool, rivals: Tables) -> Cover:
 
 
 def left_by(target: Automaton, strings: Collection[str], stop: Stop) -> Tables:
-    """Some rivals that these examples leave, and none only if they are a witness. May raise `Stopped`."""
+    """Some rivals that these examples leave; none only if they are a witness. May raise `Stopped`."""
     own, spelled = tables_of([target]), list(map(target.spell, strings))
     rivals = native.regular.fitting_rivals(own, spelled, _MOST_AUTOMATA, _MOST_GUESSES, stop.check)
     if not len(rivals) and (rival := rival_left(target, strings, stop)) is not None:
@@ -58,7 +58,7 @@ def left_by(target: Automaton, strings: Collection[str], stop: Stop) -> Tables:
 def missed_by(
     pool: StringPool, stop: Stop, columns: Collection[int], most: int = _RIVALS_PER_ANSWER
 ) -> Bits | None:
-    """The refuting strings of some close rivals that these columns leave; `None` if time ran out."""
+    """The set of refuting strings for each of some rivals that the columns leave; `None` if stopped."""
     try:
         stop.check()
         sets = pool.compiled.refuting(left_by(pool.target, pool.strings(columns), stop))

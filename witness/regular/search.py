@@ -127,7 +127,7 @@ class WitnessSearch:
         return Contender(name, self._tiring(self._reporting(name, collide(self.pool, self.bounds))))
 
     def _tiring(self, steps: Steps) -> Steps:
-        """Charge a method more for its turns, the longer they have found no better witness."""
+        """Pass a method's steps on, charging more for each the longer no better witness has been found."""
         upper, fruitless = self.bounds.upper, 0
         with closing(steps):
             for work in steps:

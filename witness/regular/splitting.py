@@ -30,11 +30,11 @@ _ENDLESS = 1 << 62
 
 
 class _Settled(Exception):
-    """Another method has settled the size."""
+    """Raised when another method has settled the size."""
 
 
 class _Overtaken(Exception):
-    """Another search has settled the case."""
+    """Raised when another search has settled the case."""
 
 
 class Cases:

@@ -75,8 +75,8 @@ def teach(
         alphabet: The letters of an expression; by default those in it, filled up to ab or 01 if they fit.
         backend: "cpsat" or "maxsat" to leave the lower bound to that solver.
         time_limit: Seconds, or `None` for no limit. Beyond four states a proof can take very long.
-        workers: The number of threads; by default one for each processor.
-        symmetry: Look for symmetries of the listed strings and rivals, if they resist.
+        workers: The threads to use; by default one for each CPU.
+        symmetry: Look for symmetries of the listed strings and rivals, if the problem proves hard.
         client: A Dask client, or a scheduler's address, to solve on a cluster.
         output: A JSON Lines file to keep the result in.
         resume: Keep the result in `output` if it is settled, and else its better bounds.
@@ -110,7 +110,7 @@ def described(target: Automaton) -> dict[str, Any]:
 
 
 def comparison(target: Automaton, result: Result) -> dict[str, dict[str, int | None]]:
-    """The examples and the bits of a result's witness, of L*'s table, and of the paper's bound."""
+    """The size, in examples and in bits, of a result's witness, of L*'s table and of the paper's bound."""
     k, alphabet, table = target.states, target.alphabet, lstar(target)
     stated = len(alphabet) == 2  # the paper's figures are for two letters
     return {
@@ -147,7 +147,7 @@ def is_least_over_all_strings(target: Automaton, witness: tuple[Example, ...], s
     pool = StringPool(target, math.inf)
     columns = pool.columns(name.replace(EMPTY, "") for name, _ in witness)
     search = WitnessSearch(pool, columns, Stop(parent=stop), _EFFORT_ON_LONGER_STRINGS)
-    search.bounds.prove(len(witness) - 1)  # not so, perhaps, but only this size is in question
+    search.bounds.prove(len(witness) - 1)  # this may be false, but only that size is in question
     search.narrow("search", threads=1)
     if search.bounds.upper == len(witness):
         return search.bounds.closed or None

@@ -19,7 +19,7 @@ _ATTEMPTS_AT_FEWER = 8
 
 
 def few_rivals(pool: StringPool, rivals: Tables, size: int, stop: Stop) -> Tables:
-    """Few rivals that, by the splitting search, no `size` examples refute. If some do, any rivals at all."""
+    """A small set of rivals that no `size` examples refute. If examples refute them all, it is arbitrary."""
     fewest = None
     for attempt in range(_ATTEMPTS_AT_FEWER):
         search = Splitting(pool, rivals, stop)

@@ -1,4 +1,7 @@
-"""Bounds, expectations, other measures of learning, and learners."""
+"""Bounds, expectations, other measures of learning, and learners.
+
+"The paper", and numbered equations and propositions, refer to Hernández-Orallo and Telle (2020).
+"""
 
 import lazy_loader
 

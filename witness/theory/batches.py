@@ -173,9 +173,10 @@ def total_size(results: Sequence[Result]) -> Interval:
 
 
 def batch_bound(count: int, among: int) -> Fraction:
-    """The most that the average TD of `count` concepts can be among so many distinct, fully known ones.
+    """The greatest possible average TD of `count` concepts, within `among` distinct, fully known ones.
 
-    It is the least t + N/t − 2 for t from 1 to `count`. That is convex in t, with its minimum at √N.
+    With N = `among`, it is the least t + N/t − 2 for t from 1 to `count`. That is convex in t, with its
+    minimum at √N.
 
     >>> batch_bound(1, 6), batch_bound(100, 100)
     (Fraction(5, 1), Fraction(18, 1))

@@ -44,7 +44,7 @@ class Robustness:
     witness: tuple[Example, ...]
     posterior: Fraction
     margin: Fraction | None
-    """The target's weight over that of the heaviest survivor; `None` if nothing else survives.
+    """The target's weight divided by that of the heaviest survivor; `None` if nothing else survives.
 
     The learner picks the target as long as no ratio of two weights is off by this factor or more.
     At 1 or less the examples are not a witness.
@@ -214,8 +214,8 @@ class _Tracer:
     def widest(self, best: Result) -> tuple[Result, Result]:
         """The witness of this size with the highest posterior, and the result for a ρ just above that.
 
-        Asking for slightly less mass either ends the step or improves on it. Halving the gap to a
-        mass that is out of reach, in between, keeps the solves to about twice the bits of a weight.
+        Each round asks for slightly less surviving mass, which either ends the step or improves on it. It
+        then bisects towards a mass that is out of reach, so a weight of b bits takes about 2b solves.
         """
         unit = self._unit(len(best.witness))
         out_of_reach = self.weight / self.highest - unit
@@ -238,7 +238,7 @@ class _Tracer:
         return self.weight / result.posterior
 
     def _unit(self, size: int) -> Fraction:
-        """A unit of mass. What `size` examples leave is a whole multiple of it, and so is the next step's.
+        """A unit of which the mass left by `size` examples, and by the next step, is a whole multiple.
 
         If the tail decays, any further example helps, so that the next step has just one more.
         """

@@ -101,7 +101,7 @@ def rounded(number: Fraction, direction: int = 0) -> str:
 
 
 def with_decimal(number: Fraction) -> str:
-    """A fraction with its decimal value, or just that if the fraction is long.
+    """A fraction with its decimal value, or only the decimal if the fraction is long.
 
     >>> with_decimal(Fraction(4, 19)), with_decimal(Fraction(3)), with_decimal(1 - Fraction(1, 10**12))
     ('4/19 (0.210526)', '3', '1 − 1e-12')
@@ -111,7 +111,7 @@ def with_decimal(number: Fraction) -> str:
     if number.denominator == 1:
         return exact_text(number)
     decimal = rounded(number)
-    if decimal == "1":  # a posterior or a margin of just 1 means something else
+    if decimal == "1":  # a posterior or margin of exactly 1 would mean something else
         decimal = f"1 {'−' if number < 1 else '+'} {rounded(abs(number - 1))}"
     short = max(number.numerator, number.denominator) < _LONGEST_FRACTION
     return f"{number} ({decimal})" if short else decimal

@@ -122,7 +122,7 @@ def _bars(axes: Any, complexities: Sequence[int], intervals: Sequence[Interval |
     else:
         axes.bar(complexities, uppers, color=_BLUE)
     for k, interval in zip(complexities, intervals, strict=True):
-        if interval and interval.lower is None:  # no bar would look like 0
+        if interval and interval.lower is None:  # without a bar, infinity would look like 0
             axes.update_datalim([(k, 0)])
             axes.text(k, 0.5, r"$\infty$", transform=axes.get_xaxis_transform(), ha="center")
     axes.set(xlabel="batch $k$")

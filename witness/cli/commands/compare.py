@@ -27,7 +27,7 @@ def compare(
     /,
     *,
     epsilon: Annotated[str, Parameter(help="The true error that random examples may leave.")] = "0.1",
-    delta: Annotated[str, Parameter(help="The probability with which they may leave more.")] = "0.05",
+    delta: Annotated[str, Parameter(help="The chance that they may leave a greater error.")] = "0.05",
     json: Json = False,
     solver: MeasureOptions = MeasureOptions(),
     table: TableOptions = TableOptions(),

@@ -28,7 +28,7 @@ def dimensions(
     file: File,
     /,
     *,
-    only: Annotated[Several, Parameter(help=f"Some of {', '.join(MEANINGS)}.")] = (),
+    only: Annotated[Several, Parameter(help=f"Any of the measures {', '.join(MEANINGS)}.")] = (),
     positive: Annotated[bool, Parameter(help="Add the variants with positive examples only.")] = False,
     explain: Annotated[
         bool, Parameter(help="Print the evidence: plans, trees, the identification key.")

@@ -64,7 +64,7 @@ def run(
         if sampling_column != table.prior_column:
             table = replace(table, ignore_column=(*table.ignore_column, sampling_column))
     cls = open_class(file, table) if file else None
-    with warnings.catch_warnings(action="ignore", category=WitnessWarning):  # they are printed below
+    with warnings.catch_warnings(action="ignore", category=WitnessWarning):  # the warnings are printed below
         found = expected(
             cls,
             prior,

@@ -36,7 +36,7 @@ def find(
         at_most: Upper bounds on vc, td, td_min, rtd or nctd, such as vc=2.
         at_least: Lower bounds, likewise.
         closed_under: Look only among classes that these permutations leave unchanged, such as "(1 2 3)(4 5)".
-        time_limit: Then give the smallest class so far.
+        time_limit: Stop after this many seconds, with the smallest class so far.
         output: Write the class to this file.
     """
     most, least = _bounds(at_most, "--at-most"), _bounds(at_least, "--at-least")

@@ -22,13 +22,13 @@ def key(
     /,
     *,
     expected: Annotated[bool, Parameter(help="Minimise the mean depth under the prior.")] = False,
-    fewest_steps: Annotated[bool, Parameter(help="Make the printed key short, and not shallow.")] = False,
+    fewest_steps: Annotated[bool, Parameter(help="Minimise the number of steps, not the depth.")] = False,
     no_thresholds: Annotated[
         bool, Parameter(help="Give each number its own answer, except in columns with ranges or a tolerance.")
     ] = False,
     skip_inseparable: Annotated[bool, Parameter(help="Let twins share a leaf.")] = False,
     time_limit: Annotated[
-        float | None, Parameter(metavar="SECONDS", help="Then give the best key so far.")
+        float | None, Parameter(metavar="SECONDS", help="Stop after this long, with the best key so far.")
     ] = None,
     json: Json = False,
     markdown: Annotated[bool, Parameter(help="Print the key as Markdown.")] = False,

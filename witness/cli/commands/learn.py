@@ -29,12 +29,12 @@ def learn(
     /,
     *,
     example: Annotated[
-        Several, Parameter(help="Each as INSTANCE=LABEL; with a target, INSTANCE is enough.")
+        Several, Parameter(help="The examples, as INSTANCE=LABEL. With a target, INSTANCE is enough.")
     ] = (),
     target: Annotated[
         str | None, Parameter(help="The true concept, against which errors are measured.")
     ] = None,
-    distribution: Annotated[Several, Parameter(help="Each as INSTANCE=WEIGHT; uniform by default.")] = (),
+    distribution: Annotated[Several, Parameter(help="Weights as INSTANCE=WEIGHT; equal by default.")] = (),
     conjunction: Annotated[
         bool, Parameter(help="Without a table, run the learner for conjunctions on examples like 10110=1.")
     ] = False,

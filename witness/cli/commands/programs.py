@@ -32,7 +32,7 @@ ProgramArgument = Annotated[str, Parameter(allow_leading_hyphen=True, help="A P3
 IndexBits = Annotated[int, Parameter(help="List the programs up to index 2^index_bits − 1.")]
 Rho = Annotated[str | None, Parameter(help="Also solve for this posterior, such as 0.9.")]
 Budget = Annotated[int, Parameter(help="The largest Kt that the learner tries, in bits.")]
-Seconds = Annotated[float | None, Parameter(help="Seconds.")]
+Seconds = Annotated[float | None, Parameter(help="Stop after this many seconds.")]
 
 
 @Parameter(name="*", group=Group("Pool", sort_key=1))
@@ -224,7 +224,7 @@ def _batch_entry(batch: Batch) -> dict[str, Any]:
 
 
 def _confidence_entry(plain: Batch, confident: Batch, rho: Fraction) -> dict[str, Any]:
-    """The figures of the concepts that have a witness at ρ; the tail outweighs the others."""
+    """The JSON figures at ρ for one batch. They leave out the concepts that have no witness at ρ."""
     reached = [
         (high, proposition_9(low.size, rho, plain.complexity))
         for low, high in zip(plain.results, confident.results, strict=True)

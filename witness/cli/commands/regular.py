@@ -90,7 +90,7 @@ def learn(
     """Find the smallest automaton that fits labelled strings, and whether it is unique.
 
     Args:
-        time_limit: Seconds.
+        time_limit: Stop after this many seconds, with an automaton that fits.
     """
     found = regular.learn(given_examples(examples, file), alphabet, time_limit=time_limit)
     if json:
@@ -187,7 +187,7 @@ def _target(expression: str | None, automaton: str | None, alphabet: str | None)
 
 
 def _with_named_states(value: Any) -> Any:
-    """JSON's keys are texts, so a state given as a number means that text."""
+    """A JSON automaton with every state as text, since the keys that name states are texts."""
     if isinstance(value, dict):
         return {key: _with_named_states(item) for key, item in value.items()}
     return list(map(_with_named_states, value)) if isinstance(value, list) else str(value)

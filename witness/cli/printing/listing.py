@@ -15,7 +15,7 @@ from witness.model.results.twins import Names
 
 _MOST_TWINS_SHOWN = 20
 _MOST_OPTIMA_SHOWN = 12
-_LONGEST_INLINE = 60  # characters
+_LONGEST_INLINE = 60  # the most characters for the columns of a panel or a cover to share one line
 _LONGEST_FRACTION = 10**9
 
 
@@ -86,7 +86,7 @@ def readable(number: int | Fraction) -> str:
 
 
 def percentage(share: Fraction, upwards: bool = False) -> str:
-    """A share with enough digits to show what it misses, rounded down, or for a bound upwards.
+    """A share as a percentage, rounded down or `upwards`, with enough digits to show what it misses.
 
     >>> percentage(Fraction(19, 20)), percentage(Fraction(2, 3)), percentage(1 - Fraction(1, 3000))
     ('95%', '66.66%', '99.966%')

@@ -28,7 +28,7 @@ class MeasureOptions:
     time_limit: float | None = None
     """Seconds for each measure."""
     workers: int | None = None
-    """The cores to use; all by default."""
+    """The threads to use; by default one for each CPU."""
     no_symmetry: bool = False
     """Do not look for symmetries when solving TD."""
 

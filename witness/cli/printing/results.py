@@ -89,7 +89,7 @@ def certify_if_asked(
 
 
 class _Unwritten(list[str | None]):
-    """The reasons when the certificate's file could not be written."""
+    """Marks a list of reasons as those for a certificate whose file could not be written."""
 
 
 def show(

@@ -15,7 +15,7 @@ from witness.model.progress import standings, watching
 from witness.model.results.display import printable
 from witness.model.threads import started
 
-_SECONDS_OF_SILENCE = 1.0  # after which the line appears
+_SECONDS_OF_SILENCE = 1.0  # the status line appears after this long
 _SECONDS_BETWEEN_DRAWS = 0.2
 _USUAL_WIDTH = 80
 

@@ -71,7 +71,7 @@ class ExtendedSearch(MeasureSearch):
 
 
 def _specifying(differs: NDArray[np.bool_], stop: Stop) -> tuple[int, ...]:
-    """The fewest columns that hit all rows but one."""
+    """The fewest columns that specify a labelling, given where each concept differs from it."""
     count, width = differs.shape
     cover = Cover(
         width, Sets(width, pack(differs[:0])), None, pack(differs), np.ones(count, np.int64), Slack(1)

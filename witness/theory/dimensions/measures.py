@@ -67,7 +67,7 @@ def dimensions(
         skip_inseparable: Concepts that no instance tells apart are not each other's rivals.
         backend: The back end for "td". The other measures have searches of their own.
         time_limit: Seconds for each measure. Like Ctrl-C, it ends the work with bounds.
-        workers: The number of threads; by default one for each processor.
+        workers: The threads to use; by default one for each CPU.
         symmetry: Look for symmetries when solving "td".
         on_result: Called with each measure as soon as it is known.
 
@@ -161,7 +161,7 @@ def chosen_measures(only: object, positive: bool) -> list[str]:
 
 
 def tightened(found: Dimension, others: Mapping[str, Dimension], grouped: bool) -> Dimension:
-    """Tighten a measure by the bounds of others. Its evidence then keeps its own under `own_bounds`."""
+    """Tighten a measure by the bounds of others. The evidence keeps the earlier ones under `own_bounds`."""
     assert found.lower_bound is not None
     below = [each for name, each in others.items() if never_exceeds(name, found.name, grouped)]
     above = [each for name, each in others.items() if never_exceeds(found.name, name, grouped)]

@@ -130,7 +130,7 @@ def _pick_single_examples(rivalry: Rivalry, positive: bool, _: int, stop: Stop) 
 
 
 def sample_counts(choices: Sequence[int], most: int) -> list[int]:
-    """The number of samples of each size up to `most`, where each column offers so many examples.
+    """The number of samples of each size up to `most`, if column j offers `choices[j]` examples.
 
     >>> sample_counts([2, 2, 2], 3)
     [1, 6, 12, 8]

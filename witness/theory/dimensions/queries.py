@@ -47,7 +47,7 @@ class DepthSearch(KeySearch):
         self._shallowest = BoundedCache[int, Tree](len(self.cls))
 
     def prepare(self) -> Steps:
-        """Do what comes before the search."""
+        """Prepare the splitter, and anything else that the search needs first."""
         return self.splitter.prepare()
 
     def run(self) -> Steps:
@@ -67,7 +67,7 @@ class DepthSearch(KeySearch):
             self.lower = depth + 1
 
     def _with_help(self, steps: Steps) -> Steps:
-        """Take the steps until the bounds meet. If that is slow, give TD half of the time."""
+        """Run the steps until the bounds meet. If that is slow, the search for TD gets half of the time."""
         teaching, credit, began = self.context.search(TeachingSearch), -_SECONDS_BEFORE_HELP, time.monotonic()
         for _ in steps:
             credit += time.monotonic() - began
@@ -133,7 +133,7 @@ class QuerySearch(DepthSearch):
 
 
 def _adversary_bound(concepts: int, splits: list[Split]) -> int:
-    """A lower bound on the questions that leave one concept, if each gets its commonest answer."""
+    """A lower bound on the depth of a set, from an adversary who always gives the commonest answer."""
     total, widest = concepts.bit_count(), max(len(parts) for _, parts in splits)
     by_leaves = next(depth for depth in range(total) if widest**depth >= total)
     by_removals = bisect_left(list(accumulate(total - parts[0][0] for _, parts in splits)), total - 1) + 1

@@ -82,7 +82,7 @@ class Rivalry:
         return flags
 
     def table(self, positive: bool, seen_from: int = 0) -> native.theory.Table:
-        """The class for the compiled searches. Unless its labels are plain, it serves only `seen_from`."""
+        """The class as the core takes it. With sets or ranges, it is valid only for the row `seen_from`."""
         packed, usable = self.packed, self.usable_bits(positive)
         planes = packed.planes if self.cls.is_plain else self.differences(seen_from).T[None].copy()
         return native.theory.Table(planes, packed.known, packed.groups, usable, self.skip_inseparable)

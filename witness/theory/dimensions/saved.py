@@ -10,7 +10,7 @@ from witness.theory.dimensions.checker import Checker, resting_bounds
 from witness.theory.dimensions.dimension import Dimension
 from witness.theory.dimensions.measures import POSITIVE, SEARCHES, dimensions
 
-# Someone who asks for verification will wait some seconds.
+# These limits allow some seconds, which someone who asks for verification will wait.
 _REPLAY_WORK, _BLIND_WORK = 100_000_000, 10_000_000
 _CONFIRMED = "; confirmed by a fresh search"
 
@@ -69,7 +69,7 @@ def replay_dimensions(
 
 
 def checker_for(cls: ConceptClass, document: Mapping[str, Any]) -> tuple[Checker, bool]:
-    """A checker with generous limits for a saved result, and whether that skips inseparable rivals."""
+    """A checker with generous limits for a saved result, and whether the result skips twins."""
     if not isinstance(question := document.get("question", {}), Mapping):
         raise InputError("The result holds no measures for a question that can be read. Save it again.")
     skip = Question.of(skip_inseparable=question.get("skip_inseparable", False)).skip_inseparable

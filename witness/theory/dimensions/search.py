@@ -13,7 +13,7 @@ from witness.theory.dimensions.rivalry import Rivalry, first_in
 
 SomeSearch = TypeVar("SomeSearch", bound="MeasureSearch")
 
-_SMALL_CELLS = 1_500  # up to here, further threads and the general solver cost more than they save
+_SMALL_CELLS = 1_500  # up to this size, threads and the general solver cost more than they save
 
 
 class SearchContext:

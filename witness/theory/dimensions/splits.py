@@ -37,7 +37,7 @@ class Splitter:
         self.columns: list[Split] = []
         self.is_prepared = False
         self._alike: list[list[int]] = []
-        """For each row, the set of those with the same rivals, and the set of these rivals."""
+        """For each row, two sets: the rows that have the same rivals, and those rivals."""
 
     def prepare(self) -> Steps:
         """Find each question's answers."""
@@ -65,7 +65,7 @@ class Splitter:
         return True
 
     def blocks(self, concepts: int) -> Iterator[int]:
-        """Parts of a set, such that any two concepts of different parts are rivals."""
+        """Yield disjoint parts of a set, such that any two concepts of different parts are rivals."""
         while concepts:
             row = first_in(concepts)
             alike, rivals = (1 << row, ~(1 << row)) if self.all_rivals else self._alike[row]

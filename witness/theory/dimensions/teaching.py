@@ -75,7 +75,7 @@ class TeachingSearch(MeasureSearch):
             self.upper = max(map(len, self._witnesses))
 
     def _solve_largest(self, job: Job, stop: Stop) -> bool:
-        """Solve concepts that hold the upper bound until the stop is due. Say whether any was settled."""
+        """Solve the concepts with the largest witnesses until the stop is due. Say if any was settled."""
         rows = [row for row, witness in enumerate(self._witnesses) if len(witness) == self.upper]
         progressed = False
         while rows and not self.closed and not stop.due():

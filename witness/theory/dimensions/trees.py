@@ -61,9 +61,9 @@ class Branch(NamedTuple):
 
 
 Ask = Callable[[Tree, int], tuple[str, list[Branch]]]
-"""Gives the instance that a tree asks some concepts about, and its branches."""
+"""A function that gives the instance that a tree asks some concepts about, and its branches."""
 Ending = Callable[[int], dict[str, Any]]
-"""Gives what a leaf says about its concepts."""
+"""A function that gives what a leaf says about its concepts."""
 
 
 def as_key(rivalry: Rivalry, tree: Tree, ending: Ending) -> list[dict[str, Any]]:

@@ -111,7 +111,7 @@ def _term(batch: Batch, masses: list[Interval], sizes: list[Interval], limits: B
 
 
 def _over_all_instances(result: Result, by_cost: bool) -> Interval:
-    """Bounds on a witness if there are further instances. One of them may do alone, and may cost nothing."""
+    """Bounds on a target's optimum if there are unlisted instances. One may do alone, at no cost."""
     return Interval.of(int(result.lower_bound != 0 and not by_cost), result.cost)
 
 
@@ -144,7 +144,7 @@ def _masses(
 
 
 def _tail_moment(tail: Tail, first: int, degree: int, base: Fraction) -> Interval:
-    """A tail's moment. Its spread over the batches is unknown, so only a constant bound has a finite sum."""
+    """Bounds on a tail's `Moment`. Its batches are unknown, so only a constant has a finite upper bound."""
     least = Fraction(0) if tail.at_most else tail.mass * first**degree * base**first
     return Interval(least, tail.mass if degree == 0 and base == 1 else None)
 

@@ -18,7 +18,7 @@ _TERM = re.compile(
 )
 
 Moment = Callable[[int, Fraction], Interval]
-"""For a degree d and a base b, the sum of V_k · k^d · b^k over some batches."""
+"""A function of a degree d and a base b: the sum of V_k · k^d · b^k over some batches."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Growth:
         return sum((factor * k**degree * base**k for base, degree, factor in self.terms), Fraction(0))
 
     def summed(self, moment: Moment) -> Interval:
-        """The sum of V_k · D_k, from the sums for its terms. It diverges if the leading term's does."""
+        """Bounds on the sum of V_k · D_k, from the moment of each term. It diverges if one of them does."""
         lower = upper = Fraction(0)
         for base, degree, factor in self.terms:
             part = moment(degree, base)

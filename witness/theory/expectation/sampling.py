@@ -13,11 +13,11 @@ from witness.theory.interval import Interval, total_of
 NAMES = ("uniform", "learning", "geometric", "poisson", "zeta", "elias-gamma")
 _DIVERGES = Interval(None, None)
 _PARAMETER_BELOW = {"geometric": 1, "poisson": 1000, "zeta": 200}
-_LATEST_PEAK = 20_000  # of the terms of a Poisson sum
+_LATEST_PEAK = 20_000  # the furthest that the largest term of a Poisson sum may lie
 _FINEST_PARAMETER = 10**20
 _TERMS_SUMMED = 300
 _DECIMALS = Context(prec=50)
-_POWER_ERROR = Fraction(1, 10**40)  # relative; far above what 50 digits lose
+_POWER_ERROR = Fraction(1, 10**40)  # a relative error, far above what 50 digits lose
 
 
 class Sampling(ABC):
@@ -176,6 +176,9 @@ def _power(k: int, exponent: Fraction) -> Interval:
 
 
 def _mass_after(count: int) -> Fraction:
-    """What the codewords after the first `count` weigh. The 2^i from the 2^i-th on have length 2i + 1."""
+    """The weight of the codewords after the first `count`.
+
+    Those from 2^i to 2^(i + 1) − 1 have 2i + 1 bits.
+    """
     i = (count + 1).bit_length() - 1
     return Fraction(1, 2**i) - Fraction(count + 1 - 2**i, 2 ** (2 * i + 1))

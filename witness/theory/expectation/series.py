@@ -82,7 +82,7 @@ class Expected(Tabular):
     most_shown: int | None = field(default=None, repr=False, compare=False)
     """How many batches have a row of their own in the table for people."""
     reason: str | None = field(default=None, repr=False, compare=False)
-    """Why it is not settled."""
+    """Why the expectation is not settled."""
 
     @property
     def value(self) -> Fraction | None:
@@ -152,14 +152,14 @@ class BatchBounds:
         return BatchBounds(Growth.parse(at_least or 0), None if bound is None else Growth.parse(bound))
 
     def summed(self, moment: Moment) -> Interval:
-        """The sum of V_k times the average, over the batches of a moment."""
+        """Bounds on the sum of V_k times batch k's average, over the batches that `moment` sums."""
         least, most = self.lower.summed(moment).lower, self.upper.summed(moment).upper if self.upper else None
         if most is not None and (least is None or least > most):
             raise InputError("The lower bound on the batches exceeds the upper one. Correct one of them.")
         return Interval(least, most)
 
     def fill(self, k: int, average: Interval) -> Interval:
-        """A listed batch's average, with D_k where no witness was found."""
+        """A listed batch's average, with D_k as its upper bound if it has none."""
         if average.upper is not None or self.upper is None:
             return average
         if average.lower is None or self.upper.at(k) < average.lower:
@@ -236,7 +236,7 @@ def _entropy(chance: Fraction | None, concepts: int) -> float:
 
 
 def disorder(shares: Sequence[TermPart]) -> tuple[str, ...]:
-    """A warning if Eq. 7 fails, which asks that v rise exactly where w does. Neighbours in w decide that."""
+    """A warning if v does not rise exactly where w does, as Eq. 7 asks; else nothing."""
     ranked = sorted((-share.preference, -(share.mass.lower or 0), share.name) for share in shares)
     for (w, v, name), (next_w, next_v, next_name) in pairwise(ranked):
         if (w < next_w) != (v < next_v):

@@ -10,7 +10,7 @@ from witness.theory.finding.symmetry import Cube, PermutationGroup
 
 MAX_LITERALS = 30_000_000
 TRUE, FALSE = 1, -1
-_WORK_PER_CLAUSE = 3_000  # of making it, apart from adding it
+_WORK_PER_CLAUSE = 3_000  # the work of making a clause, apart from adding it
 
 
 class Circuit:
@@ -48,7 +48,7 @@ class Circuit:
         return -self.any(-literal for literal in literals)
 
     def totals(self, terms: list[tuple[int, int]], most: int) -> dict[int, int]:
-        """For each sum of the weights of some true literals, cut off at `most`, a literal that it implies."""
+        """Map each sum that true literals can weigh, capped at `most`, to a literal that it implies."""
         if len(terms) == 1:
             return {min(terms[0][0], most): terms[0][1]}
         halves = terms[: len(terms) // 2], terms[len(terms) // 2 :]
@@ -93,7 +93,7 @@ class UnknownClass:
         )
 
     def hard(self, size: int) -> list[int]:
-        """For each orbit, whether its concepts are in the class and need more than so many examples."""
+        """For each orbit, a literal that says that its concepts are in the class and have TD above `size`."""
         subsets = list(self._group.subsets(size))
         return [
             self._circuit.all([member, *(self.several((each, orbit[0] & each)) for each in subsets)])

@@ -14,7 +14,7 @@ _PLACES_COMPARED = 128
 
 
 class ClassFormula:
-    """The clauses for some bounds. With n instances, upper ones are below n, and lower ones 1 to n."""
+    """The clauses for bounds on some measures. With n instances, upper bounds are below n, lower 1 to n."""
 
     def __init__(
         self,

@@ -198,7 +198,7 @@ def _check(cls: ConceptClass, **switches: object) -> None:
 
 
 def _filled(asked: Key, made: Made, cls: ConceptClass, weights: list[int]) -> Key:
-    """A key that so far says only what was asked, with what the search has made."""
+    """Complete a `Key` that so far says only what was asked, with the outcome of the search."""
     outcome, total = made.outcome, sum(weights)
     found = replace(asked, status=Status(outcome.status), reason=outcome.reason)
     if outcome.lower_bound is None:

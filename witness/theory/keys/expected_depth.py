@@ -169,7 +169,7 @@ class ExpectedDepthSearch(KeySearch):
 
 
 def huffman_cost(weights: list[int], answers: int) -> int:
-    """The least weighted depth if any question with so many answers could be asked.
+    """The least weighted depth of a tree, if every question with up to `answers` answers were possible.
 
     >>> huffman_cost([4, 2, 1, 1], 2), huffman_cost([4, 2, 1, 1], 3)
     (14, 10)

@@ -38,7 +38,7 @@ class StepSearch:
         self.work = 0
 
     def floor(self) -> int:
-        """A lower bound on the steps of any key, which takes no search."""
+        """A lower bound on the steps of any key, found without a search."""
         return self._choices_for(self._splitter.concepts, self._splitter.columns).floor
 
     def shortest(self, depth: int, budget: int) -> Call[KeyPlan | None]:

@@ -41,7 +41,7 @@ SomeKeySearch = TypeVar("SomeKeySearch", bound=KeySearch)
 
 
 class Made(NamedTuple):
-    """What is proved about whatever was minimised, and the best key's numbered steps."""
+    """The outcome of a search for a key: what is proved, and the best key's numbered steps."""
 
     outcome: Dimension
     questions: list[dict[str, Any]]
@@ -136,7 +136,7 @@ class FewStepsSearch(KeySearch):
 class _SeededDepthSearch(DepthSearch):
     """The search for the least depth. With groups or overlapping answers it starts from a greedy key.
 
-    There the most even questions, which it tries first, give a key that is many times as long, and late.
+    In such tables the search's own first key, made of the most even questions, is late and far longer.
     """
 
     def prepare(self) -> Steps:
@@ -165,7 +165,7 @@ class KeyMaker:
         """A poor key, which is given only if the search ends without one."""
         self._tried_in_haste = 0
         self._seconds_to_finish = _SECONDS_TO_SHORTEN
-        """How long it will take to write and check the key, or a time that is too short to matter."""
+        """The time that is set aside to write and check the key."""
 
     def of_least_expected_depth(self, weights: Sequence[int]) -> Made:
         """A key of least expected depth. The bounds are on the weighted sum of the depths."""
@@ -197,7 +197,7 @@ class KeyMaker:
         return self._made(search, best)
 
     def standing(self, unit: int) -> str:
-        """The bounds so far on whatever is minimised, divided by a unit."""
+        """The present bounds on whatever is minimised, divided by `unit`, as text for the status line."""
         lower, upper = (self._search.lower, self._search.upper) if self._search else (0, None)
         return bounds_text(Fraction(lower, unit), None if upper is None else Fraction(upper, unit))
 
@@ -218,7 +218,7 @@ class KeyMaker:
                 self._make_haste()
 
     def _make_haste(self) -> None:
-        """Try for a hasty key from the questions that are ready. Try again with twice as many, or all."""
+        """Try for a hasty key, if twice as many questions are ready as at the last try, or all are."""
 
         def gives_up(steps: int) -> bool:
             self._leave_time_for(steps)
@@ -229,7 +229,7 @@ class KeyMaker:
             self._hasty, self._tried_in_haste = hasty_plan(self._splitter, gives_up), ready
 
     def _leave_time_for(self, steps: int) -> None:
-        """End the search early enough to write and check a key of so many steps, if that takes long."""
+        """Bring the stop forward, if need be, to leave time to write and check a key of so many steps."""
         rows = len(self._context.rivalry.cls)
         needed = steps * (tuning.KEY_SECONDS_PER_STEP + rows * tuning.KEY_SECONDS_PER_STEP_AND_ROW)
         if (more := needed - self._seconds_to_finish) > 0:

@@ -115,7 +115,7 @@ class MoveRanking:
         return moves
 
     def best(self, concepts: int, count: int) -> list[Move]:
-        """At most so many moves for a set, the most promising first, and few of them about any one column."""
+        """At most `count` moves for a set, the most promising first, with few about any one column."""
         chosen, uses, scores = list[Split](), Counter[int](), self._scores(concepts)
         for place in np.argsort(scores, kind="stable")[: np.count_nonzero(scores < np.inf)].tolist():
             uses[column := self._splitter.column_of(self._questions[place].column)] += 1
@@ -205,7 +205,7 @@ class Shortener:
             self.plan |= fresh | {concepts: move}
 
     def _unused(self, dropped: Move, gained: Counter[int]) -> list[int]:
-        """The steps that nothing would lead to without this move, if some steps gained uses."""
+        """The steps that nothing leads to once a move is dropped. `gained` counts the new uses of steps."""
         lost, unused, waiting = Counter[int](), [], list(dropped.remainders)
         while waiting:
             lost[part := waiting.pop()] += 1
@@ -216,7 +216,7 @@ class Shortener:
         return unused
 
     def _grow(self, concepts: int, depth: int, fresh: KeyPlan, room: int) -> Call[bool]:
-        """Give a set a key within a depth, by adding steps to `fresh` until that holds `room` of them."""
+        """Add steps to `fresh` that give a set a key within a depth. False if it takes over `room` steps."""
         if concepts in self.plan or concepts in fresh:
             return self._heights[concepts] <= depth
         if len(fresh) >= room or depth <= self._too_shallow.get(concepts, 0):

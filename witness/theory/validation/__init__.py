@@ -36,8 +36,8 @@ from witness.theory.validation.checks import (
 CROSS_CHECKS = ("sample", "all", "none")
 _ENGINES = ("search", "cpsat", "maxsat")
 _SAMPLE_STRIDE = 7  # shares no factor with the pattern of standard and random classes
-_MOST_SAMPLED_CONCEPTS = 200  # of a generated class: the SAT solvers can take minutes on a larger one
-_MOST_SMALLER_SETS = 50_000  # that a proof of minimality has to rule out
+_MOST_SAMPLED_CONCEPTS = 200  # the SAT solvers can take minutes on a larger generated class
+_MOST_SMALLER_SETS = 50_000  # the most sets that a sampled target's proof may have to rule out
 _MOST_CLASSES = 1_000_000
 
 ClassSource = ConceptClass | str | os.PathLike[str]
@@ -222,7 +222,7 @@ def _examine(name: str, cls: ConceptClass, solver: _Solver, extent: str, chance:
 
 
 def _sample(cls: ConceptClass, results: Sequence[Result], chance: Random) -> Sequence[int]:
-    """The targets to cross-check: the hardest and a random one with a short proof, or else the easiest."""
+    """The targets to cross-check: the hardest and a random one of those with short proofs, or the easiest."""
     sizes = [len(result.witness) for result in results]
     short = {size for size in set(sizes) if comb(len(cls.instances), max(0, size - 1)) <= _MOST_SMALLER_SETS}
     rows = [row for row, size in enumerate(sizes) if size in short] or [sizes.index(min(sizes))]

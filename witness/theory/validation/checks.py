@@ -58,7 +58,7 @@ class AverageCheck:
 
     @property
     def ratio(self) -> float | None:
-        """The best average found over the bound, for display; `None` without one, or if the bound is 0."""
+        """The best average found, divided by the bound; `None` if there is none, or the bound is 0."""
         return (
             None if self.average.upper is None or not self.bound else float(self.average.upper) / self.bound
         )
@@ -72,7 +72,7 @@ class AverageCheck:
 
 
 def why_not_applicable(cls: ConceptClass) -> str | None:
-    """What takes a class outside the two bounds, if anything does."""
+    """Why the two bounds do not apply to a class; `None` if they do."""
     if cls.tail:
         return "It has a tail, and the bounds are for finite classes."
     if cls.has_unknown_cells:
@@ -95,8 +95,8 @@ def check_class(results: Sequence[Result]) -> AverageCheck:
 def check_batches(cls: ConceptClass, results: Sequence[Result]) -> tuple[AverageCheck, ...]:
     """Check the batch bound, given every concept's TD_w.
 
-    A batch is among the concepts that weigh as much as its lightest. Those are N_≤k if the weights
-    fall as the complexity rises, and the bound holds of them whether or not they do.
+    The bound's N counts the concepts that weigh at least as much as the batch's lightest. That is N_≤k if the
+    weights fall as the complexity rises, but the bound holds either way.
     """
     rivals = dict(zip(cls.concepts, cls.ranking.at_least_as_heavy[cls.ranking.rank_of].tolist(), strict=True))
     return tuple(

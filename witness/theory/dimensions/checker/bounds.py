@@ -51,7 +51,7 @@ class BoundChecker:
         return self._check_lower(measure, evidence, lower, positive), True
 
     def exhaust(self, replay: Callable[..., None], *claim: object) -> bool:
-        """Whether `replay(facts, *claim, spend)` ends within the work."""
+        """Whether `replay(facts, *claim, spend)` ends within the limit `blind_work`."""
         return within(self._blind_work, self._facts, partial(replay, self._facts, *claim))
 
     def _check_lower(self, measure: str, evidence: SavedEvidence, lower: int, positive: bool) -> bool:

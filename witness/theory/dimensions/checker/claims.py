@@ -149,7 +149,7 @@ class Checker:
 
 
 def resting_bounds(line: str) -> list[str]:
-    """The bounds of which a line from the checker says that they rest on the search."""
+    """The names of the bounds that, by a line from the checker, rest on the search alone."""
     lower, upper = next((key for key, words in _RESTING.items() if words and words in line), (True, True))
     return ["lower_bound"] * (not lower) + ["upper_bound"] * (not upper)
 
@@ -190,7 +190,7 @@ _NEXT_LARGER = {
     "td": ("xtd", "star", "query_depth"),
     "vc": ("littlestone", "star"),
 }
-_WITHOUT_GROUPS = {"xtd": ("query_depth",), "littlestone": ("query_depth",)}  # these two ignore groups
+_WITHOUT_GROUPS = {"xtd": ("query_depth",), "littlestone": ("query_depth",)}  # both keys ignore groups
 
 
 @cache

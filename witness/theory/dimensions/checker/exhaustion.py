@@ -12,7 +12,7 @@ Spend = Callable[[int], None]
 
 
 def within(work: int, facts: Facts, replay: Callable[[Spend], object]) -> bool:
-    """Whether a replay ended within the work. It raises `VerificationError` if the claim is false."""
+    """Run a replay, and say whether it ended within `work`. A false claim raises `VerificationError`."""
     left = work // (1 + len(facts.cls) // 2_000)
 
     def spend(operations: int) -> None:
@@ -33,7 +33,10 @@ _NEAREST = 64
 
 
 def check_needs(facts: Facts, work: int, targets: int, among: int, size: int, positive: bool) -> bool:
-    """Raise if a target has a witness of under `size` examples within a subclass. False if work ran out."""
+    """Raise if a target has a witness of under `size` examples within the subclass `among`.
+
+    Returns whether the check was finished within `work`.
+    """
     work //= 1 + len(facts.cls) // 2_000  # the unit is an operation on a set of a few words
     for row in members(targets) if size else ():
         work = _try_all(facts, row, facts.rivals(row) & among, size - 1, positive, work)

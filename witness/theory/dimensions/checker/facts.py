@@ -62,7 +62,7 @@ class Facts:
 
     @cached_property
     def distinct(self) -> int:
-        """The set that holds one of each group of equal rows."""
+        """A set with one row for each distinct pattern of labels."""
         flags = np.zeros(len(self.cls), np.bool_)
         flags[list({codes.tobytes(): row for row, codes in enumerate(self.cls.codes)}.values())] = True
         return _set_of(flags)
@@ -90,7 +90,7 @@ class Facts:
         return sum(1 << row for row in set(map(self.row, names)))
 
     def name(self, concepts: int) -> str:
-        """The first member of a set, for a message."""
+        """The name of a set's first member, for a message."""
         return quoted(self.cls.concepts[next(iter(members(concepts)))])
 
     def all_examples(self, row: int, positive: bool = False) -> dict[int, int]:

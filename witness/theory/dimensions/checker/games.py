@@ -79,7 +79,7 @@ def check_mean_depth_at_least(
 
     @cache
     def best(concepts: int) -> list[tuple[int, ...]]:
-        """The depths under each unbeaten key for a set. Without overlaps, only the least total is kept."""
+        """The concepts' depths under each unbeaten key for a set. Without overlaps one key is enough."""
         spend(4 * concepts.bit_count() + 10 * sum(map(len, columns)))
         if not any(facts.rivals(row) & concepts for row in members(concepts)):
             return [(0,) * len(rows)]
@@ -126,7 +126,7 @@ def check_steps_at_least(
 
     @cache
     def fits(waiting: frozenset[int], steps: int) -> bool:
-        """Whether so many steps serve these sets. The largest comes first, so no set that is done recurs."""
+        """Whether `steps` steps serve the waiting sets. The largest goes first, so that none recurs."""
         spend(20 + 10 * len(waiting))
         if len(waiting) > steps or not waiting:
             return len(waiting) <= steps

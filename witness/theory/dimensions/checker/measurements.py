@@ -47,7 +47,7 @@ class Measurement:
         }
 
     def between(self, above: Threshold, at_most: Threshold, concepts: int) -> int:
-        """Those of some concepts that could have a number between two limits."""
+        """The members of `concepts` that could have a number between two limits."""
 
         def could(code: int) -> bool:
             if code == UNKNOWN:
@@ -58,7 +58,7 @@ class Measurement:
         return sum(1 << row for row in members(concepts) if could(self._codes[row]))
 
     def questions(self, spend: Spend) -> Iterator[list[int]]:
-        """The concepts that could give each answer, for a threshold at each end of each cell."""
+        """Yield each question, as the concepts that could give each answer. Thresholds lie at cells' ends."""
         ends = sorted({end for spans in self._spans.values() for span in spans for end in span})
         for cuts in [ends] if self.is_scattered or not ends else ([end] for end in ends):
             spend(10 * len(self._codes) * (1 + len(cuts)))

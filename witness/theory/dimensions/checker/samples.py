@@ -21,7 +21,7 @@ def check_nctd_at_least(facts: Facts, least: int, positive: bool, spend: Spend) 
         return  # two concepts would get the same sample
 
     def completes(open_: dict[int, list[int]]) -> bool:
-        """Whether the open concepts can all get samples. Each comes with what its candidates refute."""
+        """Whether the open concepts can all get samples. `open_` gives what each one's choices refute."""
         if not open_:
             return True
         row = min(open_, key=lambda row: len(open_[row]))
