@@ -45,7 +45,7 @@ class Bulk:
         return BulkReferee(cls, question) if BulkReferee.suits(cls, question) else None
 
     def search(self, targets: Sequence[int], settings: Settings, stop: Stop) -> tuple[list[Result], int]:
-        """The results of the leading targets that are easy. If the first is not, a lower bound for it."""
+        """The results of the leading easy targets, and a lower bound for the first if it is not easy."""
         began, problem = time.perf_counter(), self._problem
         if not _takes_batches(settings) or not len((batch := self._encoder.encode_batch(targets)).rows):
             return [], 0
@@ -76,7 +76,7 @@ class Bulk:
         ], 0
 
     def replayed(self, answers: Answers, wanted: Integers) -> list[Result | None]:
-        """The results at some places, if the referee for many accepts them. It is not asked for a few."""
+        """The results that the bulk referee accepts among `wanted`, or else `None`. It skips small lots."""
         if len(wanted) < _FEW_TARGETS or self.referee is None:
             return [None] * len(answers.rows)
         posteriors = np.full(len(answers.rows), None)

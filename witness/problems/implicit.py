@@ -180,7 +180,7 @@ class _OracleTask(Task):
         return next((shown for shown in (*hints, self._usable) if not self._pursue(shown, 1)), None)
 
     def _pursue(self, shown: list[int], most: int) -> bool:
-        """Gather up to `most` rivals, each time adding an example that refutes the last. False if none."""
+        """Gather up to `most` rivals, refuting each before asking again. Returns whether there was any."""
         for count in range(most):
             current_stop().check()
             if (rival := self._examiner.rival(shown)) is None:

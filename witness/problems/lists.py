@@ -21,7 +21,7 @@ from witness.problems.problem import Request, SolutionBatches, Task
 from witness.problems.results import result_of
 from witness.solvers.solution import Solution
 
-MOST_EXAMPLES = 5_000_000  # in all the witnesses that a list holds
+MOST_EXAMPLES = 5_000_000  # the most examples in all the witnesses that a list holds
 
 Witness = tuple[Example, ...]
 OnWitness = Callable[[Witness], object]

@@ -155,7 +155,7 @@ class _Pairs(Task):
             yield [columns for columns in batch if columns != first]
 
     def in_every_minimum(self, candidates: list[int], request: Request) -> list[int] | None:
-        """The candidates, if no panel of any cost does without one of them; otherwise `None`."""
+        """The candidates, if every one of them is in all panels of any cost; otherwise `None`."""
         usable, forced = self._pairs.usable, self.cover.forced
         for column in set(candidates) - set(forced):
             missed = self._pairs.missed(

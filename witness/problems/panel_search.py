@@ -28,7 +28,7 @@ _SHARE_OF_SAMPLE_LEFT = 256
 _MOST_TRIALS = 32
 
 Replay = Callable[[Sequence[int]], bool]
-"""Has the referee replay a panel, and says whether it finished in time."""
+"""A function that has the referee replay a panel, and says whether it finished in time."""
 
 
 def greedy_panel(pairs: Pairs, stop: Stop, start: Collection[int] = ()) -> list[int]:
@@ -48,7 +48,7 @@ def greedy_panel(pairs: Pairs, stop: Stop, start: Collection[int] = ()) -> list[
 
 
 def _without_spares(pairs: Pairs, cover: Cover, panel: list[int], stop: Stop) -> list[int]:
-    """Try to drop the dearest columns, and among equals the earliest, which later ones may have replaced."""
+    """A panel without the spare columns that a few trials find. The dearest and earliest are tried first."""
     optional = [column for column in panel if column not in cover.forced]
     for column in sorted(optional, key=cover.cost_list().__getitem__, reverse=True)[:_MOST_TRIALS]:
         others = [other for other in panel if other != column]
@@ -66,7 +66,7 @@ def table_methods(
 ) -> list[Contender]:
     """The searches of the table, with their shares. `cover` has the hardest pairs.
 
-    A general back end proves by itself, and gets only the swaps.
+    CP-SAT and MaxSAT prove the bound by themselves, and so get only the tabu search.
     """
     if bounds.closed or bounds.best is None:
         return []

@@ -65,7 +65,7 @@ class BestExamples(Targets):
 
     @cached_property
     def _weights(self) -> WholeWeights:
-        """Exact weights, unless they are very long and rounded ones can prove the same."""
+        """The weights to solve with: exact, unless they are very long and rounded ones can prove the same."""
         cls = self.encoder.cls
         if cls.ranking.usual.is_exact or (cls.tail and cls.tail.decay < 1 and not cls.tail.at_most):
             return cls.ranking.exact

@@ -91,7 +91,7 @@ def _bound_by_entropy(pairs: Pairs, choice: "Choice", stop: Stop) -> None:
 class Choice:
     """The best columns so far, and a bound: on their cost for a share, or on the pairs left for a budget.
 
-    Until the pairs are counted, it has the answer that needs no counting, on a scale that proves nothing.
+    Until the pairs are counted, it holds a trivial answer, and its counts of pairs mean nothing.
     """
 
     def __init__(self, cover: Cover, share: Fraction | None, budget: int | None, request: Request) -> None:
@@ -105,7 +105,7 @@ class Choice:
         self.backend, self.effort = "search" if request.backend == "auto" else request.backend, Effort()
 
     def measure(self, everything: int, left: int, lost: int) -> None:
-        """Take note of the pairs: all, those that the best columns leave, and those that all columns do."""
+        """Record the counts of all pairs, of those that the best columns leave, and of inseparable ones."""
         self.scale, self.left, self.least_left = Scale(everything - lost, lost), left, lost
         self.is_measured = True
 
@@ -125,7 +125,7 @@ class Choice:
 
     @property
     def closed(self) -> bool:
-        """Whether the best columns are proved to be so."""
+        """Whether the columns so far are proved best."""
         return self.least_cost >= self.cost if self.budget is None else self.least_left >= self.left
 
     def offer(self, columns: Collection[int], left: int) -> bool:
@@ -138,7 +138,7 @@ class Choice:
         return True
 
     def refute(self, budget: int, most_left: int) -> None:
-        """Record that no columns are both so cheap and leave so few pairs together."""
+        """Record that no columns within `budget` leave at most `most_left` pairs together."""
         if self.budget is None:
             self.least_cost = min(self.cost, max(self.least_cost, budget + 1))
         elif budget >= self.budget:
@@ -278,7 +278,7 @@ class _Counter:
             choice.offer([*self._given, *self._best_first[:size]], left[size])
 
     def drop_spares(self) -> None:
-        """Keep only the columns that the best answer needs, and rather the cheap ones."""
+        """Keep only the columns that the best answer needs, preferring the cheap ones."""
         choice, forced = self._choice, set(self._cover.forced)
         most_left = choice.wanted[1] if choice.budget is None else choice.left
         pause = Grace(self._request.stop, tuning.GRACE_FOR_A_BUDGET).check
@@ -296,7 +296,7 @@ class _Counter:
             choice.cost = self._cover.cost_of(choice.columns)
 
     def _filled(self, start: Sequence[int]) -> tuple[list[int], int]:
-        """As much of the end of `start` as a better answer can afford, grown greedily; and the pairs left."""
+        """Grow `start` greedily, less any first columns that cost too much. Also returns the pairs left."""
         choice, costs, paid = self._choice, self._costs, list(start)
         room = choice.wanted[0] - self._spent - self._cover.cost_of(paid)
         while paid and room < 0:

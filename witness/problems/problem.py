@@ -29,7 +29,7 @@ from witness.solvers.solution import OnBound, Solution
 SolutionBatches = Iterator[Sequence[Sequence[int]]]
 """An iterator over batches of solutions. It raises `Stopped` if it must leave some out."""
 OnShare = Callable[[Fraction, Fraction, str], None]
-"""Hears of the share that a budget is known to reach, of the bound on it, and of the method."""
+"""A callback for the share that a budget is known to reach, the bound on it, and the method."""
 
 
 class Replayed(NamedTuple):
@@ -54,7 +54,7 @@ class Request(NamedTuple):
     on_share: OnShare | None = None
 
     def solve(self, cover: Cover) -> Solution:
-        """Solve a cover in this way."""
+        """Solve a cover with these settings."""
         backend, stop, threads, symmetry, lower, hint, on_bound = self[:7]
         return solve_cover(
             cover, backend, stop, threads, lower, hint=hint, on_bound=on_bound, symmetry=symmetry
@@ -95,7 +95,7 @@ class Task(ABC):
         return self.cover
 
     def sharpen(self, columns: Sequence[int]) -> bool:
-        """If a solution of the bounding cover owes that to rounded weights, round less, and say so."""
+        """Round the weights less if these columns pass only by the rounding. Returns whether they did."""
         return False
 
     def has_witness(self) -> bool:

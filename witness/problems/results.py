@@ -132,7 +132,7 @@ def results_of_many(
 
 
 def _variations(alike: Result, count: int, **differing: Iterable[object]) -> list[Result]:
-    """Copies of a result, filled a field at a time, which is several times as fast as one by one."""
+    """Many copies of a result, with some fields differing. Filling a field at a time is far faster."""
     results = list(map(object.__new__, repeat(Result, count)))
     for field in fields(Result):
         values = differing.get(field.name, repeat(getattr(alike, field.name)))

@@ -26,9 +26,9 @@ from witness.solvers.listing.minimum import shared_columns
 from witness.solvers.solution import Solution
 from witness.verification.targets import Referee
 
-_FINER = 8  # times as many bits, for weights whose rounding has let a false solution through
+_FINER = 8  # the bits of the weights grow by this factor when rounding lets a false solution through
 _NO_ROWS = np.zeros(0, np.intp)
-# What is left of the encoding of a target whose twins leave it no witness.
+# The stand-in for the encoding of a target whose twins leave it no witness.
 _BLOCKED = Encoded(Cover(0, Sets.of_lists([], 0)), _NO_ROWS, _NO_ROWS, _NO_ROWS, Shortfall(wholly=True))
 
 
@@ -136,7 +136,7 @@ class _Rivals(Task):
         return least._replace(columns=certain.columns, cost=certain.cost)
 
     def _solve(self, request: Request, with_tail: bool) -> Solution:
-        """Solve the cover with or without a doubtful tail. A bound under rounded weights is a true one."""
+        """Solve the cover with or without a tail that is only a bound, refining rounded weights as needed."""
         while True:
             found = request.solve(self.cover if with_tail else self.bounding_cover())
             if found.columns is None or not self._sharpen(found.columns, with_tail):

@@ -51,7 +51,7 @@ class Features:
 
     @cached_property
     def is_mostly_soft(self) -> bool:
-        """Whether soft sets decide the cover. The search then has the linear bound, at the least cost."""
+        """Whether most sets are soft. The search's own bound then matches the LP's, at less cost."""
         return len(self.cover.soft) > len(self.cover.hard)
 
     @cached_property
@@ -65,12 +65,12 @@ class Features:
 
     @cached_property
     def is_for_cores(self) -> bool:
-        """Whether the optimum is a large count, made up of many small reasons."""
+        """Whether MaxSAT suits the cover: its optimum is a large count, made up of many local parts."""
         return is_counted(self.cover) and has_short_sets(self.cover) and not self.is_for_search
 
     @cached_property
     def is_for_prices(self) -> bool:
-        """Whether costs and long sets make cores weak, and let reduced costs rule out most columns."""
+        """Whether the Lagrangian search suits the cover best, because it has costs and long sets."""
         return lagrangian.suits(self.cover) and not is_counted(self.cover) and not has_short_sets(self.cover)
 
 

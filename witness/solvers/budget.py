@@ -34,7 +34,7 @@ class Purchase(NamedTuple):
     left: Weight
     """The weight that survives them."""
     least_left: Weight
-    """No columns within the budget leave less."""
+    """A lower bound on the weight that any columns within the budget leave."""
     backend: str
     effort: Effort
 
@@ -66,10 +66,10 @@ def solve_within(
     left, least = _left(cover, best), _first_bound(cover, budget) + _tail(cover, most_columns)
     # Any two weights that can be left differ by a multiple of the grain.
     grain = Fraction(1, cover.slack.tail.denominator * cover.slack.decay.denominator**most_columns)
-    credited, lead = backend, 0  # how much more work has gone into asking for a little less than into halving
+    credited, lead = backend, 0  # the lead is the work spent on small steps, less that spent on halving
     on_bound(least, left, "greedy")
     while least < left and not stop.due():
-        # Asking for a little less often ends the work, and halving keeps the questions few. They share it.
+        # Asking for a little less often ends the search, and halving keeps the questions few. Both get work.
         wanted = (least + left - grain) // (2 * grain) * grain if lead > 0 else left - grain
         found = solve_cover(
             _allowing(cover, wanted), backend, stop, threads, budget, budget + 1, symmetry=symmetry
@@ -93,7 +93,8 @@ def contender(
 ) -> Solution:
     """Seek columns within the budget that may leave less than `best`, if the weights were rounded down.
 
-    Such columns hit one of its survivors, each of which lost less than 1. The tail must not decay.
+    Such columns hit a survivor of `best`, and the rounding took less than 1 from each survivor. The tail must
+    not decay.
     """
     survivors, budget = cover.survivors(best), min(budget, cover.cost_of(cover.usable()))
     cover = with_hard_sets(cover, np.bitwise_or.reduce(cover.soft[survivors], axis=0)[None])
@@ -116,7 +117,7 @@ def _allowing(cover: Cover, weight: Weight) -> Cover:
 
 
 def _gains(cover: Cover, rows: NDArray[np.intp], weights: NDArray[Any]) -> NDArray[Any]:
-    """For each column, the weight of those of some soft sets that hold it."""
+    """For each column, the total weight of the soft sets among `rows` that hold it."""
     gains = np.zeros(cover.columns, weights.dtype)
     for block in row_blocks(len(rows), cover.columns):
         sets, their_weights = cover.soft[rows[block]], weights[rows[block]]
@@ -129,7 +130,7 @@ def _gains(cover: Cover, rows: NDArray[np.intp], weights: NDArray[Any]) -> NDArr
 
 
 def _filled(cover: Cover, start: Collection[int], budget: int, stop: Stop) -> list[int]:
-    """`start` if it is cheap enough, and the columns that gain most for their cost while the budget lasts."""
+    """Grow `start`, if the budget allows it, by the columns that gain the most for their cost."""
     chosen, costs = list(start if cover.cost_of(start) <= budget else cover.forced), cover.cost_list()
     weights = coarse_weights(cover)[0]
     prices = np.array([cost / max(1, budget) if cost <= budget else 2 for cost in costs]) + 1e-30
@@ -152,7 +153,7 @@ def _filled(cover: Cover, start: Collection[int], budget: int, stop: Stop) -> li
 
 
 def _first_bound(cover: Cover, budget: int) -> int:
-    """Columns together gain at most the sum of their gains, and a fractional knapsack bounds that sum."""
+    """A lower bound on the weight that is left, from a fractional knapsack of the columns' separate gains."""
     alive, costs, (weights, unit) = cover.survivors(cover.forced), cover.cost_list(), coarse_weights(cover)
     gains, room = _gains(cover, alive, weights).tolist(), budget - cover.cost_of(cover.forced)
     useful = [column for column, gain in enumerate(gains) if gain and costs[column] <= room]

@@ -66,7 +66,7 @@ def _begin(cover: Cover) -> native.heuristics.Greedy:
 
 
 def _after_counted_grace(stop: Stop) -> Callable[[], bool]:
-    """A test of whether the stop has been due for some steps. A busy machine does not shorten these."""
+    """A test of whether the stop has been due for some steps. Steps are counted, so load does not matter."""
     late_steps = 0
 
     def out_of_time() -> bool:

@@ -15,7 +15,7 @@ from witness.solvers.tuning import SHORT_SET
 
 
 class KnownSets:
-    """The sets shown so far. At first they are the `least` smallest, or all the short ones if more."""
+    """The sets shown so far. At first these are the `least` smallest, or all the short ones if more."""
 
     def __init__(self, cover: Cover, bounds: Bounds, least: int, method: str) -> None:
         self._cover, self._bounds, self._method = cover, bounds, method
@@ -28,7 +28,7 @@ class KnownSets:
         return self._with(self._rows)
 
     def accepts(self, candidate: Collection[int]) -> bool:
-        """Offer a solution of the relaxation, unless it misses other sets."""
+        """Whether a solution of the relaxation hits all the other sets too. If so, it is offered."""
         if len(self._rows) < len(self._cover.hard) and len(missed := self._cover.missed(candidate)):
             self._missed = missed
             return False
@@ -36,7 +36,10 @@ class KnownSets:
         return True
 
     def learn(self, most: int, growth: float = 0) -> Cover | None:
-        """If a candidate has failed, add and return `most` sets that it missed, and a share of others."""
+        """Add up to `most` sets that the last failed candidate missed, and return the new sets as a cover.
+
+        Further sets are added until the known ones have grown by about the share `growth`.
+        """
         if not len(self._missed):
             return None
         new, self._missed = self._missed[:most], self._missed[:0]

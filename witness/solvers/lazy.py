@@ -90,7 +90,7 @@ class _Loop:
         )
 
     def rounds(self, allowance: float) -> Steps:
-        """Repair a candidate, and solve the known sets. A solve that uses up its allowance next gets more."""
+        """Repair a candidate and solve the known sets, in turn. The allowance grows if a solve uses it up."""
         bounds, candidate = self._bounds, tuple[int, ...]()
         while self.cover.is_feasible():
             candidate = tuple(sorted(greedy(self.cover, self._stop, candidate)))
@@ -137,7 +137,7 @@ class _Loop:
         elif len(missed):
             missed = missed if cover.barred is None else missed & ~cover.barred
             self.cover = with_hard_sets(cover, missed, sizes_of(missed).clip(1, self._demand))
-            if not len(self.cover.missed(candidate)):  # it may want more hits than a set has columns
+            if not len(self.cover.missed(candidate)):  # the oracle may want more hits than a set has columns
                 self.cover = with_hard_sets(cover, missed, self._demand)
                 if self.cover.is_feasible():
                     raise VerificationError(

@@ -90,5 +90,5 @@ class Sat:
         return model
 
     def core(self) -> list[int]:
-        """The core of the last call: some of its assumptions, which no model obeys together."""
+        """The unsatisfiable core of the last call: some assumptions that no model obeys together."""
         return list(self._solver.get_core() or ())

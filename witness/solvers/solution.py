@@ -48,9 +48,9 @@ class Effort:
 
 
 OnBound = Callable[[int, int, str], None]
-"""Hears of each better bound on a whole cover: the lower, the upper, and the method that moved one."""
+"""A callback for each better bound on a whole cover: the lower, the upper, and the method behind it."""
 Watch = Callable[[int | None, int | None, str], None]
-"""Hears of a proved bound, or of the cost of a solution, or of both, with the method."""
+"""A callback for a proved bound, or the cost of a solution, or both, with the method."""
 
 
 class Solution(NamedTuple):
@@ -106,7 +106,7 @@ class Bounds:
             self.effort.seconds[method] = self.effort.seconds.get(method, 0) + time.perf_counter() - began
 
     def fork(self, shares_bounds: bool = True, shares_solutions: bool = False) -> "Bounds":
-        """The same limits without the solution, for a hunt in a cover with the same columns and costs.
+        """New bounds with the same limits and no solution, for a cover with the same columns and costs.
 
         The watch hears of what holds here too: the bounds of a relaxation, the solutions of a restriction.
         """
@@ -164,7 +164,7 @@ def announcing(on_bound: OnBound, lower: int, upper: int) -> Watch:
 
 
 Engine = Callable[[Cover, Bounds, Stop, int], None]
-"""Narrows the bounds on a cover, with so many threads, until they close or the stop is due.
+"""A function that narrows the bounds on a cover, on some threads, until they close or the stop is due.
 
 It should also return once it has used the allowance of the bounds.
 """

@@ -1,7 +1,8 @@
 """The solver's tuning constants, each with its reason. They affect the speed, and never an answer.
 
-Work is counted, not timed, so that a run can be repeated exactly. A unit of work is roughly a nanosecond.
-The constants of the compiled methods stand at the top of their C++ files.
+Work is counted, not timed, so that a run can be repeated exactly. A unit of work is roughly a nanosecond. A
+comment gives a constant's unit, if its name does not, and then its reason. The constants of the compiled
+methods stand at the top of their C++ files.
 """
 
 import math
@@ -39,14 +40,14 @@ LOCAL_SEARCH_IF_NEEDLESS = Share(0.06, 0.001)  # the two searches find their own
 DECOMPOSITION = Share(2, 0.005)  # it succeeds soon or gives up
 DECOMPOSITION_AS_OUTSIDER = Share(0.2, 0.02)  # a cover that suits the search is seldom narrow
 TIGHT_PACKING = Share(4, 0.02)  # it asks one question, and then leaves
-MAXSAT_IF_LOCAL = Share(2, 0.05)  # many small cores add up to the optimum
+MAXSAT_IF_LOCAL = Share(2, 0.05)  # many small unsatisfiable cores add up to the optimum
 MAXSAT = Share(0.2, 0.4)  # elsewhere it wins only now and then
-MAXSAT_ON_SMALL_GRAPH = Share(0.03, 0.5)  # cliques bound these better than cores do
+MAXSAT_ON_SMALL_GRAPH = Share(0.03, 0.5)  # cliques bound these better than MaxSAT does
 AS_LAST_RESORT = Share(0.03, 2)  # a general solver, where one of our searches is very likely to win
 CPSAT_IF_FREE = Share(1, 0.2)  # it has its own thread, or the only LP; loading it outlasts most covers
 CPSAT_WITH_PRICES = Share(0.7, 2)  # the Lagrangian search mostly finishes within these seconds
 CPSAT_WITH_SOFT_SETS = Share(0.4, 2)  # in a deep tree, its cuts may close a gap that prices leave
-CPSAT_IF_LOCAL = Share(0.2, 1)  # MaxSAT finds the same cores faster
+CPSAT_IF_LOCAL = Share(0.2, 1)  # MaxSAT finds the same unsatisfiable cores faster
 CPSAT = Share(0.7, 0.8)  # its cuts close some gaps that the Lagrangian bound leaves
 
 # The shares within a named back end, and within the loop for sets that an oracle reveals.
@@ -55,7 +56,7 @@ LESSER_SEARCH_PART = 0.1  # of whichever of the two searches suits the cover les
 LESSER_LOOP_PART = 0.25  # of the search or the rounds, whichever suits the cover less
 
 # What the structure of a cover is taken to be.
-SHORT_SET = 8  # columns; such sets make small cores and narrow decompositions
+SHORT_SET = 8  # columns; such sets make small unsatisfiable cores and narrow decompositions
 DENSE_PART = 5  # if sets hold one in so many columns, the LP's bound is at most this
 FEW_COLUMNS, SMALL_SOLUTION = 48, 12  # with either, the dense search's tree is small enough to finish
 MOST_CELLS_AS_BITS = 1 << 28  # sets × columns; up to here bits take little room, however sparse the sets
@@ -171,14 +172,14 @@ WORK_PER_CLAUSE, WORK_PER_LITERAL = 700, 100
 MAXSAT_FIRST_SETS, MAXSAT_SETS_ADDED = 100, 10  # few sets decide a dense cover, and calls are incremental
 BRIEF_CONFLICTS = 60  # for a question whose answer would only help
 WORK_PER_MODEL_COLUMN, WORK_PER_CORE_MEMBER = 100, 300  # measured, for the steps that run in Python
-WORK_PER_CLIQUE_PAIR = 1000  # likewise
+WORK_PER_CLIQUE_PAIR = 1000  # measured, for listing a clique's pairs in Python
 CROWD = 12  # inputs of a counter; a set with more says little about which are neighbours
 LONGEST_PRICED = 40  # "at most one" is written pair by pair, so longer sets take too many clauses
 PACKING_WORK_PER_MEMBER, MOST_PACKING_WORK = 8000, 30 * STEP  # a longer walk seldom finds a larger packing
 
 # CP-SAT. Its *effort* is in its own deterministic seconds.
 WORK_PER_EFFORT = 2.5 * SECOND  # measured; those seconds are long
-FIRST_EFFORT = 0.1  # on cores, and in the first turn; what cores can prove they prove at once
+FIRST_EFFORT = 0.1  # for the first turn, and for unsatisfiable cores, which prove at once or not at all
 CPSAT_FIRST_SETS, CPSAT_SETS_ADDED, CPSAT_GROWTH = 400, 50, 0.5  # each call starts afresh, so make few
 CPSAT_BYTES_TO_LOAD = 160 << 20  # of address space; its libraries take 110 MB
 CPSAT_BYTES_PER_THREAD = 32 << 20  # of address space, for a stack and a first small model

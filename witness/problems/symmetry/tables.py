@@ -62,7 +62,7 @@ def table_symmetries(
 
 
 def _places(cls: ConceptClass, pause: Callable[[int], None]) -> Iterator[tuple[slice, Integers]]:
-    """Blocks of rows, with each cell's place in a table of columns × labels whose first label is unknown."""
+    """Yield blocks of rows, with a number for each cell's column and label. Unknown counts as a label."""
     offsets = np.arange(len(cls.instances)) * (len(cls.labels) + 1) - UNKNOWN
     for block in _blocks(cls.codes):
         yield block, cls.codes[block] + offsets

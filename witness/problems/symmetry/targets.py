@@ -46,12 +46,12 @@ class TargetOrbits:
         return f"{len(self.leaders):,} targets in {orbits}, after a look of {self._seconds:.3f} s"
 
     def one_of_each(self, targets: Integers) -> list[int]:
-        """Those of some targets that are the first of their orbit among them."""
+        """The first of these targets in each orbit."""
         firsts: list[int] = targets[np.sort(np.unique(self.leaders[targets], return_index=True)[1])].tolist()
         return firsts
 
     def noted(self, result: Result) -> Result:
-        """A solved target's result, with the orbits and its share of the look in its stats."""
+        """A solved target's result, with the number of orbits and its share of their time in its stats."""
         seconds = dict(result.stats["seconds"])
         seconds[NAME] = seconds.get(NAME, 0) + self._seconds / self.count
         return replace(result, stats={**result.stats, "seconds": seconds, "target_orbits": self.count})
@@ -98,7 +98,7 @@ class TargetOrbits:
     def _replayed(
         self, answers: Answers, is_plain: bool, source_of: dict[int, Result]
     ) -> Iterator[tuple[int, Result]]:
-        """The results of some mapped witnesses, until Ctrl-C. Plain ones go to the referee for many."""
+        """Yield the results of some mapped witnesses, until Ctrl-C. Plain ones go to the bulk referee."""
         if interrupted():
             return
         results = self._problem.bulk.replayed(answers, np.arange(len(answers.rows) if is_plain else 0))
@@ -126,7 +126,7 @@ class TargetOrbits:
 
 
 class TargetLook(NamedTuple):
-    """The look for the symmetries of a class, with the work that it takes if there are none."""
+    """A search for the symmetries of a class, and the work that it takes if there are none."""
 
     problem: Targets
     settings: Settings
@@ -156,7 +156,7 @@ class TargetLook(NamedTuple):
         return len(settle_batch(batch, most_work, skip_inseparable=True).sizes) < len(sample)
 
     def has_resisted(self, result: Result, left: int) -> bool:
-        """Whether a target took all its time, or its cover's symmetries, or nodes that would repay a look."""
+        """Whether a target proved hard: it ran out of time, needed symmetry, or took very many nodes."""
         stats = result.stats
         if stats["nodes"] >= tuning.RESISTING_NODES and (
             stats["nodes"] * left * tuning.SEARCH_WORK_PER_NODE >= tuning.WORK_BEFORE_LOOK * self.work

@@ -24,7 +24,10 @@ except ImportError as error:
 
 
 def narrow(cover: Cover, bounds: Bounds, stop: Stop, threads: int) -> None:
-    """Count columns where the LP is useless. Elsewhere try cores briefly, and then rely on the LP."""
+    """Narrow the bounds with CP-SAT, which in the end relies on its LP.
+
+    It first counts columns if the LP is useless, or else, without costs, briefly tries unsatisfiable cores.
+    """
     with bounds.at_work("local search"):
         polish(cover, bounds)
     attempts, effort = Attempts(cover, bounds), bounds.allowance / tuning.WORK_PER_EFFORT

@@ -26,7 +26,7 @@ _PATIENCE_SECONDS = 0.3  # CP-SAT does not look at its stop flag while it loads 
 
 
 def in_parallel(threads: int) -> str:
-    """Settings that give the bound a worker of each kind; by default few workers leave it at 0."""
+    """CP-SAT's settings for so many threads. They name workers for the bound, which by default stays at 0."""
     both = f"num_workers: {threads}  subsolvers: 'max_lp'  subsolvers: 'core'  num_full_subsolvers: 2"
     return LINEAR if threads == 1 else both
 

@@ -17,7 +17,7 @@ from witness.solvers import tuning
 from witness.solvers.turns import STEP
 
 Missed = Callable[[list[int]], list[tuple[list[int], int]]]
-"""Gives hard sets that some columns miss, with their demands. It may raise `Stopped`."""
+"""A function that gives hard sets that some columns miss, with their demands. It may raise `Stopped`."""
 
 
 def minimal_solutions(
@@ -94,7 +94,7 @@ def _source(cover: Cover, more: PlainRows | Missed | None, stop: Stop) -> native
 
 
 def _outside_a_failure(cover: Cover, chosen: list[int], stop: Stop) -> list[tuple[list[int], int]]:
-    """Grow some columns that hit the hard sets as far as they stay no solution. The rest are a hard set."""
+    """A hard set that `chosen` misses, if it is no solution: the columns outside a maximal non-solution."""
 
     def suffices(columns: list[int]) -> bool:
         return len(columns) >= cover.least_size and cover.is_within_slack(columns)

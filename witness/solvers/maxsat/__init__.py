@@ -1,4 +1,8 @@
-"""The `maxsat` back end: a core-guided search on a SAT solver, with one variable for each column."""
+"""The `maxsat` back end: a core-guided search on a SAT solver, with one variable for each column.
+
+In this package, a "core" is always an unsatisfiable core, and never the C++ module. `objective` defines it,
+and the *wishes* that it is made of.
+"""
 
 from witness.model.cover import Cover
 from witness.model.stop import Stop

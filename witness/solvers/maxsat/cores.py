@@ -104,7 +104,7 @@ class _CoreSearch:
         return missed is None
 
     def _minimised(self, core: list[int]) -> list[int]:
-        """Small cores keep the later calls easy, so drop each wish that is soon shown to be needless."""
+        """A core without the wishes that are soon shown to be needless. Small cores keep later calls easy."""
         core = sorted(core, key=self._objective.merit)
         for wish in list(core):
             if wish in core and len(core) > 1:
@@ -116,7 +116,7 @@ class _CoreSearch:
 
 
 def _areas(cover: Cover, longest: int) -> Callable[[int], Area]:
-    """Gives a variable's sets, if they are no longer than this."""
+    """A function that gives the hard sets of a variable's column, up to `longest` members in size."""
     starts, rows = holders(cover.hard[cover.hard.sizes <= longest]).sparse
     return lambda variable: frozenset(rows[starts[variable - 1] : starts[variable]].tolist())
 

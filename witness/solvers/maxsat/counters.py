@@ -13,7 +13,7 @@ from witness.solvers import tuning
 from witness.solvers.sat import Sat
 
 Area = frozenset[int]
-"""The sets that an input bears on."""
+"""The numbers of the sets that a counter's input bears on."""
 
 
 class Counter:
@@ -49,7 +49,7 @@ def counter_of(inputs: Mapping[int, Area]) -> Counter:
 
 
 def _neighbours(groups: Sequence[tuple[Counter, Area]]) -> list[tuple[int, int]]:
-    """Disjoint pairs, taking first those that share the most sets for their sizes."""
+    """Disjoint pairs of counters to join, taking first those that share the most sets for their sizes."""
     holders = collections.defaultdict[int, list[int]](list)
     for number, (_, area) in enumerate(groups):
         for row in area:

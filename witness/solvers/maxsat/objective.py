@@ -19,7 +19,7 @@ class Limit(NamedTuple):
     counter: Counter
     most: int
     reach: int
-    """The number of columns that it speaks of, directly or not."""
+    """The number of columns that the counter depends on, directly or not."""
     area: Area
 
 
@@ -39,13 +39,13 @@ class Objective:
         """Cores with their weights, whose counters are still to be built."""
 
     def pay_for(self, core: Sequence[int]) -> None:
-        """Take in a core. Putting its counter off lets the next cores be disjoint from it."""
+        """Raise the bound by a core. Its counter is put off, so that the next cores are disjoint from it."""
         if weight := self._withdraw(core):
             self.lower += weight
             self.put_off.append((core, weight))
 
     def pay_for_rivals(self, rivals: Sequence[int]) -> None:
-        """Take in wishes of which at most one can be granted. The new wish is that one is."""
+        """Raise the bound by wishes of which at most one can be granted. A new wish asks that one is."""
         if weight := self._withdraw(rivals):
             self.lower += weight * (len(rivals) - 1)
             wish = self._sat.fresh()
@@ -53,7 +53,7 @@ class Objective:
             self.wishes[wish], self._rivals[wish] = weight, rivals
 
     def count(self, conflicts: int) -> None:
-        """Build the counters that were put off. So many conflicts may show a limit to be too low at once."""
+        """Build the counters that were put off. Each limit is first tested, within `conflicts` conflicts."""
         for core, weight in self.put_off:
             for limit in filter(None, map(self._limits.get, core)):
                 self._wish_for(limit._replace(most=limit.most + 1), weight)

@@ -35,7 +35,7 @@ def suits(cover: Cover) -> bool:
 
 
 def steps(cover: Cover, bounds: Bounds) -> Steps:
-    """Close the bounds, or prove one more than the packing. The steps end once that is known anyway."""
+    """Find a solution that costs as much as the packing, or prove that every solution costs more."""
     return in_turns(partial(_decide, cover, bounds))
 
 
@@ -84,7 +84,7 @@ def _literals(priced: Sets) -> list[int]:
 
 
 def _excesses(cover: Cover, prices: Integers) -> Iterator[Sequence[int]]:
-    """Groups of columns that cost more than the packing allows."""
+    """Yield the groups of columns that no solution as cheap as the packing can hold together."""
     spare = np.array(cover.cost_list(), np.int64)
     np.subtract.at(spare, cover.hard.sparse[1], np.repeat(prices, cover.hard.sizes))
     yield from ([column] for column in np.flatnonzero(spare).tolist())
@@ -112,7 +112,7 @@ def good_packing(cover: Cover, spend: Callable[[int], None], solution: Collectio
 
 
 def _clashes(cover: Cover, worths: Integers) -> native.Incidence:
-    """Packing is a cover with the roles swapped: of each column's sets, leave out all but one."""
+    """The packing problem as a cover with the roles swapped: of each column's sets, leave out all but one."""
     by_column = holders(cover.hard)
     shared = by_column[by_column.sizes > 1]
     return native.Incidence(*shared.sparse, worths, shared.sizes - 1)

@@ -189,7 +189,7 @@ class Components:
 
 
 def is_plainly_whole(cover: Cover) -> bool:
-    """Whether a quick look shows one part: soft sets share a slack, or one set is a step from all columns."""
+    """Whether a cover is plainly one part: it has soft sets, or one set's neighbours hold all columns."""
     if len(cover.soft) or cover.hard.is_sparse:
         return len(cover.soft) > 0
     sets = cover.hard.bits

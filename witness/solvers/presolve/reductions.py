@@ -79,9 +79,10 @@ def take(cover: Cover, columns: Collection[int]) -> Cover:
 
 
 def settle_soft_sets(cover: Cover) -> Cover:
-    """An empty soft set always uses up slack, and one that outweighs the slack can never survive.
+    """Take out the soft sets whose fate is certain.
 
-    If all the others may survive together, they do not matter.
+    An empty one always uses up slack, and one that outweighs the slack becomes hard. If all the others may
+    survive together, they are dropped.
     """
     if not len(cover.soft):
         return replace(cover, weights=np.zeros(0, np.int64), slack=Slack())
@@ -119,7 +120,7 @@ def _columns_of_tight_sets(cover: Cover) -> list[int]:
 
 
 def _drop_implied_sets(cover: Cover) -> Cover:
-    """A hard set is hit at least as often as any subset, so one that demands no more adds nothing.
+    """Drop each hard set that has a subset which demands at least as many hits.
 
     The sets that are left come smallest first.
     """
@@ -130,7 +131,7 @@ def _drop_implied_sets(cover: Cover) -> Cover:
 
 
 def _drop_implied_soft_sets(cover: Cover) -> Cover:
-    """A soft set that holds a hard one never survives. Dropping it keeps every solution, and adds none."""
+    """Drop the soft sets that hold a hard one. They never survive, so the solutions stay the same."""
     if not len(cover.soft) or not len(cover.hard):
         return cover
     choose_path()
@@ -139,7 +140,7 @@ def _drop_implied_soft_sets(cover: Cover) -> Cover:
 
 
 def _merge_soft_sets(cover: Cover) -> Cover:
-    """Equal soft sets survive together, so one with their total weight has just the same solutions."""
+    """Merge equal soft sets, adding their weights. They survive together, so the solutions stay the same."""
     if len(cover.soft) < 2:
         return cover
     mixers = np.random.default_rng(0).integers(2**64, size=cover.soft.shape[1], dtype=np.uint64) | np.uint64(
@@ -156,7 +157,7 @@ def _merge_soft_sets(cover: Cover) -> Cover:
 
 
 def _drop_needless_columns(cover: Cover, compares: bool) -> Part:
-    """A column is needless if it is in no set, or all its sets hold another that costs no more.
+    """Drop each column that is in no set, or whose sets all hold another column that costs no more.
 
     The second rule fails with demands, where a solution may need both columns.
     """
@@ -169,7 +170,10 @@ def _drop_needless_columns(cover: Cover, compares: bool) -> Part:
 
 
 def undominated(sets: Bits, merits: Integers, keep_small: bool) -> Integers:
-    """The rows to keep, best first. Each other holds (or lies within) a kept one of no less merit."""
+    """The rows that no other dominates, best first.
+
+    A dropped row holds a kept one of no less merit; or, without `keep_small`, lies within it.
+    """
     sizes = sizes_of(sets)
     order = np.lexsort((-merits, sizes if keep_small else -sizes))
     return native.sparse.sift(

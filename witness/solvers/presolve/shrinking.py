@@ -27,7 +27,7 @@ class Shrunk:
     columns: Integers
     """The other cover's number for each column."""
     lift: Callable[[Collection[int]], list[int]]
-    """Makes a solution of the other cover, which costs at most `paid` more."""
+    """A function that turns a solution into one of the other cover, which costs at most `paid` more."""
 
 
 def shrink(cover: Cover, stop: Stop, without: Collection[str] = ()) -> Shrunk:

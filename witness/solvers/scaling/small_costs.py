@@ -38,7 +38,7 @@ def with_equivalent_costs(cover: Cover) -> Cover | None:
 
 
 def _shrunk(counts: Mapping[int, int], levels: int) -> dict[int, int]:
-    """Stand-ins that keep the sign of each sum in which a value is added or taken at most `count` times.
+    """Small stand-ins for some values. A sum that adds or subtracts each up to its count keeps its sign.
 
     If scaled values are `whole × largest + rest`, and all the rests together are below `largest`, then the
     wholes decide a sign, and the rests break ties. This is the idea of Frank and Tardos.

@@ -21,7 +21,7 @@ from witness.solvers.greedy import greedy
 from witness.solvers.presolve.reductions import settle_soft_sets, with_hard_sets
 from witness.solvers.solution import Bounds
 
-_KEPT_BITS = 128  # of a long slack, which is far more than any solver holds
+_KEPT_BITS = 128  # the bits kept of a long slack, which is far more than any solver holds
 
 
 def narrow_exactly(

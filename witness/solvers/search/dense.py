@@ -15,9 +15,9 @@ from witness.solvers.solution import Bounds
 from witness.solvers.turns import Steps, hunting
 
 Oracle = Callable[[tuple[int, ...]], Bits | None]
-"""Gives hard sets that the columns miss: none if they are a true solution, `None` if it ran out of time."""
+"""A function that gives hard sets that the columns miss: none for a solution, `None` if time ran out."""
 FOR_SOFT_SETS = ("prices", "weighed picks")
-"""What the search can do without: the Lagrangian bound, and the kernel for the last picks."""
+"""The parts of the search for soft sets that `without` can switch off."""
 
 
 def steps(cover: Cover, bounds: Bounds, threads: int = 1, without: Collection[str] = ()) -> Steps:

@@ -16,5 +16,5 @@ def is_graph(cover: Cover) -> bool:
 
 
 def steps(cover: Cover, bounds: Bounds) -> Steps:
-    """Lower the upper bound until it is proved."""
+    """Search for ever better solutions, until the best is proved minimum."""
     yield from hunting(partial(native.sparse.search_graph, incidence_of(cover)), cover, bounds, "search")

@@ -36,7 +36,7 @@ LeafSearch = Callable[[Cover, Bounds], Steps]
 
 
 def share(cover: Cover) -> Share | None:
-    """The method's share, unless the cover is too large. It waits until a look would cost little more."""
+    """The method's share; `None` if the cover is too large. It waits until a look adds little work."""
     if cells_of(cover) > tuning.MOST_SYMMETRIC_CELLS:
         return None
     return Share(tuning.SYMMETRY_PART, tuning.WORK_BEFORE_LOOK * work_of_looking(cover) / SECOND)
@@ -128,7 +128,7 @@ class CaseTree:
         heapq.heappush(self._open, case)
 
     def _left_of(self, case: _OpenCase) -> Part | None:
-        """What a case leaves of the cover, if it has a solution. It adopts what the reductions decide."""
+        """The reduced cover that a case leaves, if it has a solution. The case adopts the reductions."""
         cover, barred = self._cover, case.barred
         rest = replace(
             cover,
@@ -180,7 +180,7 @@ def _best_orbit(cover: Cover, leaders: Integers) -> Integers:
 
 
 class _LeafSearches:
-    """The two searches, with shares of the work that follow which has lately settled the cases."""
+    """The dense and the Lagrangian search. The one that has lately settled more cases gets more work."""
 
     def __init__(self) -> None:
         self._wins: dict[LeafSearch, float] = {_on_bits: 1, lagrangian.steps: 1}

@@ -23,7 +23,7 @@ class Settled(NamedTuple):
     nodes: Integers
     root_bounds: Integers
     twins: Integers
-    """How many rivals no usable column refutes. Unless they are skipped, they leave no solution."""
+    """For each target, the number of its twins. Unless they are skipped, they leave no solution."""
     lower: int
     """A lower bound for the target after the prefix."""
 
