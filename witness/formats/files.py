@@ -108,7 +108,7 @@ def _note(path: FilePath, use: str | None) -> None:
         status = os.stat(0 if path == STANDARD_INPUT else path)
         if not stat.S_ISREG(status.st_mode):
             return
-        identity: object = status.st_dev, status.st_ino  # which a file shares with every link to it
+        identity: object = status.st_dev, status.st_ino  # all links to a file share these
     except OSError:
         identity = os.path.realpath(path)
     earlier = uses.get(identity) if use is None else uses.setdefault(identity, use)

@@ -53,7 +53,7 @@ def fine_columns(cls: ConceptClass, instances: Axis) -> Iterator[str]:
 
 
 def _sort_of(label: Label) -> int:
-    if isinstance(label, str):  # which is a numeral only in a table that was read literally
+    if isinstance(label, str):  # a text is a numeral only in a table that was read literally
         if label[:1].isalpha() or as_number(label) is None:
             return _TEXT
         return _WHOLE if label.isdigit() else _DECIMAL

@@ -104,7 +104,7 @@ class PartialTask(Task):
     def __init__(self, problem: Problem, cover: Cover) -> None:
         self.problem, self.cover = problem, cover
         self.budget = budget_of(problem.question, problem.rules)
-        """In the units of the cover's costs; `None` if the question gives a share."""
+        """The budget in the units of the cover's costs; `None` if the question gives a share."""
 
     def why_infeasible(self) -> str:
         names, cover = self.problem.table.instances, self.cover

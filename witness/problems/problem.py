@@ -65,7 +65,7 @@ class Task(ABC):
     """One target's cover. If its sets are too many to list, it holds the first, and `missed` adds others."""
 
     cover: Cover
-    """Its weights may be rounded down, which can only add solutions. `solve` then makes up for that."""
+    """The target's cover. Its weights may be rounded down, which adds solutions that `solve` weeds out."""
     has_all_sets = True
     inseparable: tuple[Sequence[str], ...] = ()
     shortfall = Shortfall()

@@ -23,7 +23,7 @@ from witness.solvers.search import lagrangian
 # applies when there is room for many columns, where plain cases multiply fastest.
 _SHALLOW, _DEEP = (3000, 0.8), (50, 0.5)
 _MANY_COLUMNS = 8
-_WIDEST_GAP = 20  # in columns; it would take too many linear programs to close a wider one
+_WIDEST_GAP = 20  # a gap of more columns would take too many linear programs to close
 _SHORTFALL = 1.005  # the factor by which the Lagrangian bound may fall short of the relaxation's
 _ALL_WEIGHTS = 1 << 51
 _LARGEST = 1 << 62

@@ -63,7 +63,7 @@ class _AutomatonFormula:
         return list(range(self._variables - count + 1, self._variables + 1))
 
     def _breadth_first(self) -> ClauseStream:
-        """In the list of all moves, each state q > 0 first occurs after q − 1, and before its own moves."""
+        """Yield the clauses that number the states as a breadth-first search meets them."""
         slots = [successors for row in self.moves for successors in row]
         for q in self.states[1:]:
             yield [slot[q] for slot in slots[: q * len(self.alphabet)]]

@@ -21,7 +21,7 @@ try:
 except ImportError:
     raise InputError("A cluster needs Dask. Install it with `pip install 'witness-sets[cluster]'`.") from None
 
-_Client: Any = distributed.Client  # which is not annotated
+_Client: Any = distributed.Client  # Dask's class is not annotated
 
 _NAMES = ["witness-sets", "witness"]  # Dask looks up the distribution, and its older versions the module
 _CONNECT_SECONDS = 10.0

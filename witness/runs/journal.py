@@ -92,7 +92,7 @@ class Journal:
                     offset += len(text)
             draft.flush()
             os.fsync(draft.fileno())
-            if os.name == "nt":  # which replaces no open file, and so needs no lock meanwhile
+            if os.name == "nt":  # Windows replaces no open file, and so needs no lock meanwhile
                 self._file.close()
         places, saved = list(dropped), list(accumulate(dropped.values(), initial=0))
         self.offsets = array("q", (offset - saved[bisect_left(places, offset)] for offset in self.offsets))

@@ -69,7 +69,7 @@ def solve_within(
     credited, lead = backend, 0  # the lead is the work spent on small steps, less that spent on halving
     on_bound(least, left, "greedy")
     while least < left and not stop.due():
-        # Asking for a little less often ends the search, and halving keeps the questions few. Both get work.
+        # A small step often ends the search, and halving keeps the questions few. They share the work.
         wanted = (least + left - grain) // (2 * grain) * grain if lead > 0 else left - grain
         found = solve_cover(
             _allowing(cover, wanted), backend, stop, threads, budget, budget + 1, symmetry=symmetry

@@ -70,7 +70,7 @@ def state_named(name: str) -> State:
 
 
 class StateNames:
-    """Gives the states of one character their names, where a cell may have a symbol or a name.
+    """Names the states of one character, whose cells may hold symbols or names.
 
     The names belong to the symbols in order. Among named states, one without a name is shown as "state 2",
     since a bare 2 would read as a count or a measurement.

@@ -32,7 +32,7 @@ _RULE = regex(r"[-=_.]{3,}|…")
 _LABELS_AMONG_NUMBERS = {"none", "absent", "nil", "many", "few", "trace"}
 _FEWEST_TERMS = 8  # the terms that a last row with an ordinary name must add up, to count as a total
 _EDGE = 8  # the rows at each end, and after a blank line, that may be notes or headers
-_MOST_SEARCHED = 10_000  # in more rows, notes and totals are sought only at the ends and blank lines
+_MOST_SEARCHED = 10_000  # the most rows searched in full; beyond, only the ends and blank lines are
 _MOST_ROWS = 200  # the most rows that are examined
 
 

@@ -88,7 +88,7 @@ def doubts_about_codes(numbers: Collection[Value], no_calls: Collection[int]) ->
             is_doubtful = len(numbers) > 1
         elif not others or not stands_apart(float(code), float(min(others)), float(max(others))):
             is_doubtful = False
-        elif code == -1:  # which is also one of three signs, and the end of many scales
+        elif code == -1:  # -1 is also one of three signs, and the end of many scales
             is_doubtful = are_whole and ({0, 1, 2} <= others or len(others - {0}) > 2)
         else:
             is_doubtful = code < 0 or (are_whole and len(others) > 1)

@@ -38,7 +38,7 @@ _ACCENTS = dict(
 )
 _IN_EVERY_FONT = "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿŁłŒœı¡¿–—‘’“”…"
 _LIGATURE = re.compile(r"([-',])(?=\1)")
-_LETTERS_PER_LINE = 70  # in an article at 10 pt
+_LETTERS_PER_LINE = 70  # what fits in an article at 10 pt
 _LETTERS_BETWEEN_COLUMNS = 2.5
 _NARROWEST_PARAGRAPH = 12
 

@@ -97,7 +97,7 @@ def filtered(cls: ConceptClass, layout: Layout, notes: list[str]) -> ConceptClas
 
 
 def failed_samples(cls: ConceptClass) -> Iterator[str]:
-    """Warn of samples with far fewer calls than most. Few sites tell them apart, so they decide a panel."""
+    """Yield a warning about samples with far fewer calls than most, which can make a panel much larger."""
     if not cls.has_unknown_cells:
         return
     known, width = _known_cells(cls.codes), len(cls.instances)

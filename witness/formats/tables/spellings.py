@@ -8,7 +8,7 @@ from witness.formats.conventions import regex
 from witness.model.numbers import exact
 from witness.model.table.labels import Label, as_label
 
-FAILED_LOCI = {"LNF", "PLOT3", "PLOT5", "LOTSC", "NIPH", "NIPHEM", "ALM", "ASM", "PAMA"}  # of chewBBACA
+FAILED_LOCI = {"LNF", "PLOT3", "PLOT5", "LOTSC", "NIPH", "NIPHEM", "ALM", "ASM", "PAMA"}  # chewBBACA's words
 
 _NO_ALLELE = {"", ".", "-", "?", "N", "n", "NA", "na", "-1", "-9", "000"}
 _FAILED_CALLS = {"nocall", "nc", "fail", "failed", "uncallable", "undetermined", "invalid"}

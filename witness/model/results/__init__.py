@@ -92,7 +92,7 @@ class Result(Tabular):
     share: Fraction | None = None
     """The part of the rows or pairs that the columns serve; for a target, its posterior."""
     share_bound: Fraction | None = None
-    """With a budget: no answer within it reaches a greater share."""
+    """With a budget, the share that no answer within it can exceed."""
 
     def __post_init__(self) -> None:
         if self.reason:

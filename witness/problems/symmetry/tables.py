@@ -43,7 +43,7 @@ def work_of_looking_at(cls: ConceptClass, question: Question) -> int | None:
 def table_symmetries(
     cls: ConceptClass, question: Question, most_work: int, pause: Callable[[int], None]
 ) -> list[TableSymmetry]:
-    """Those symmetries that are found and then pass their check. `pause` hears of the work."""
+    """The symmetries of a table that are found and then pass their check. `pause` hears of the work."""
     counts = np.zeros((len(cls.instances), len(cls.labels) + 1), np.int64)
     for _, places in _places(cls, pause):
         np.add.at(counts.ravel(), places.ravel(), 1)

@@ -58,7 +58,7 @@ class Growth:
         return sum((factor * k**degree * base**k for base, degree, factor in self.terms), Fraction(0))
 
     def summed(self, moment: Moment) -> Interval:
-        """Bounds on the sum of V_k · D_k, from the moment of each term. It diverges if one of them does."""
+        """Bounds on the sum of V_k · D_k, from each term's moment. It diverges if the leading term's does."""
         lower = upper = Fraction(0)
         for base, degree, factor in self.terms:
             part = moment(degree, base)
