@@ -1,3 +1,4 @@
+import signal
 from fractions import Fraction
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 from tests import brute_force
 from tests.programs import reference
 from witness import ConceptClass, InputError, programs, solve
+from witness.programs import census
 from witness.programs.shortest import proposition_9
 
 
@@ -80,3 +82,18 @@ def test_a_time_limit_ends_the_listing_of_programs(cli):
     assert "index bits" in late.reason
     assert cli("programs", "teach", ">o", "--index-bits", 28, "--rho", 0.9, "--time-limit", 0.05).status == 3
     assert cli("programs", "batches", "--index-bits", 28, "--time-limit", 0).status == 3
+
+
+@pytest.mark.parametrize(("program", "is_listed"), [("o", True), (">>>o", False)])
+def test_ctrl_c_during_the_listing_leaves_a_result(program, is_listed, monkeypatch):
+    blocks = census.blocks
+
+    def interrupted(first, last):
+        if first == 8:
+            signal.raise_signal(signal.SIGINT)
+        return blocks(first, last)
+
+    monkeypatch.setattr(census, "blocks", interrupted)
+    result = programs.teach(program, index_bits=20)
+    assert "the programs of 3 index bits" in result.reason
+    assert (result.cost is not None, result.interrupted) == (is_listed, not result.settled)

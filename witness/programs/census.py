@@ -43,14 +43,15 @@ def concepts(
     >>> concepts(4, max_length=1).concepts
     ('o', '>o', '+o', '-o', '>-o')
     """
-    return take_census(index_bits, InputPool(max_length, steps), Stop()).cls
+    with abrupt():
+        return take_census(index_bits, InputPool(max_length, steps), Stop()).cls
 
 
-@abrupt()
 def take_census(index_bits: int, pool: InputPool, stop: Stop) -> Census:
     """List the programs with indices of 1 bit, 2 bits and so on. A stop keeps the lengths that are done."""
     index_bits = at_most(index_bits, "The number of index bits", 1, MOST_INDEX_BITS)
-    first, done = _first_programs(1, pool, Stop()), 1
+    with abrupt():
+        first, done = _first_programs(1, pool, Stop()), 1
     with under_way(lambda: f"Listing the programs: {done} of {index_bits} index bits"), suppress(Stopped):
         while done < index_bits:
             for labels, program in _first_programs(done + 1, pool, stop).items():

@@ -11,7 +11,7 @@ from witness.errors import InputError, quoted
 from witness.model.numbers import Number
 from witness.model.question import Question
 from witness.model.results import Result
-from witness.model.stop import Stop, abrupt, checked_time_limit
+from witness.model.stop import Stop, abrupt, checked_time_limit, interruptible
 from witness.model.table.concept_class import ConceptClass
 from witness.problems.arguments import Costs, Keywords, job_for, spelled_out
 from witness.programs.census import DEFAULT_INDEX_BITS, take_census
@@ -62,18 +62,21 @@ def teach(
     >>> result.concept, result.size
     ('>o', 1)
     """
-    teacher = ProgramTeacher(program, index_bits, InputPool(max_length, steps), time_limit)
-    return teacher.teach(measure=measure, rho=rho, costs=costs, backend=backend, workers=workers, **options)
+    with interruptible():
+        teacher = ProgramTeacher(program, index_bits, InputPool(max_length, steps), time_limit)
+        return teacher.teach(
+            measure=measure, rho=rho, costs=costs, backend=backend, workers=workers, **options
+        )
 
 
 class ProgramTeacher:
     """Lists the programs once, and then answers questions about one of them, all within one time limit."""
 
-    @abrupt()
     def __init__(self, program: str, index_bits: int, pool: InputPool, time_limit: float | None) -> None:
         self._program, self._began = program, time.monotonic()
         self._seconds = checked_time_limit(time_limit)
-        labels = labelling(program, pool)  # refuses a bad program before the long work
+        with abrupt():
+            labels = labelling(program, pool)  # refuses a bad program before the long work
         listing = Stop(None if self._seconds is None else max(self._seconds, _LEAST_SECONDS))
         self.cls, self._why_short = take_census(index_bits, pool, listing)
         self.row: int | None = next(
@@ -97,7 +100,7 @@ class ProgramTeacher:
             result = job.solve(self.row)
             return replace(result, reason=" ".join(filter(None, (result.reason, self._why_short))) or None)
         name = self._program if self.row is None else self.cls.concepts[self.row]
-        reason = f"The time limit was reached. {self._why_short}"
+        reason = f"{Stop().reason()} {self._why_short}"
         return replace(job.not_reached(0), concept=name, reason=reason)
 
 
