@@ -400,3 +400,24 @@ def test_the_recheck_of_an_open_measure_ends(find, monkeypatch):
     hard = witness.families.random(150, 100, seed=0, density="0.1")
     assert not (found := find(hard, time_limit=0.05)).settled
     assert not witness.verify(hard, found, recheck=True).failures
+
+
+@pytest.mark.parametrize("limit", [[], ["--time-limit", 0]])
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["solve"],
+        ["solve", "--rho", "0.5", "0.9"],
+        ["panel"],
+        ["panels"],
+        ["key"],
+        ["dimensions", "--only", "rtd"],
+    ],
+)
+def test_a_saved_file_is_settled_if_its_command_was(command, limit, cli, tmp_path):
+    table, saved = tmp_path / "table.json", tmp_path / "saved.json"
+    witness.write(witness.families.monomials(3), table)
+    run = cli(command[0], table, *command[1:], *limit, "--json")
+    saved.write_text(run.out, "utf-8")
+    assert witness.read_results(saved).settled == (run.status == 0)
+    assert limit or run.status == 0

@@ -57,7 +57,7 @@ def assert_optima(cls, cells, questions, skip):
     assert (shallow.depth, shallow.steps) == min((depth, steps) for steps, depth in keys)
     for found in (short, shallow):
         saved = json.loads(json.dumps(found.to_json())) | {"question": {"skip_inseparable": skip}}
-        assert replay_key(cls, saved, False, None).line == f"key: {found.value}, replayed"
+        assert replay_key(cls, saved, False, None)[0].line == f"key: {found.value}, replayed"
     return short, shallow
 
 

@@ -43,7 +43,7 @@ class Audit:
 
     def __init__(self, table: Table, saved: Saved, recheck: Recheck | None) -> None:
         given, table = table, _with_tail_as_solved(table, saved.header)
-        self._table, self._saved, self._is_rechecked = table, saved, recheck is not None
+        self._table, self.saved, self._is_rechecked = table, saved, recheck is not None
         self.problem, self.claims = _problem_behind(table, saved.header), Claims(saved.document)
         self._recheck = recheck if self.problem.has_task else None
         self.verdict = Verdict(targets=len(self.problem.names))
@@ -61,8 +61,8 @@ class Audit:
 
     def replay(self, on_result: Callable[[Result], object] | None) -> None:
         """Check each result against the definitions, and the file's summary and fingerprint."""
-        summary, verdict, header = Summary(), self.verdict, self._saved.header
-        for result, entry in self._saved.entries():
+        summary, verdict, header = Summary(), self.verdict, self.saved.header
+        for result, entry in self.saved.entries():
             if interrupted():
                 raise Stopped
             try:
@@ -74,7 +74,7 @@ class Audit:
             verdict.optimal += result.status is Status.OPTIMAL
             if on_result is not None:
                 on_result(result)
-        verdict.note(*sorted(self._saved.notes), *[DROPS_SEPARABLE] * header.question.drops_separable)
+        verdict.note(*sorted(self.saved.notes), *[DROPS_SEPARABLE] * header.question.drops_separable)
         verdict.targets = len(self.problem.names)  # an implicit class has those that were named
         if verdict.failures:
             return
@@ -90,7 +90,7 @@ class Audit:
     def _replay_one(self, result: Result, entry: Mapping[str, Any]) -> None:
         self.verdict.note(*replay(self.problem, result))
         if (target := self.problem.find(result.concept)) in self._met:
-            if self._saved.document:
+            if self.saved.document:
                 raise VerificationError("The file has a result for this target already.")
             self.verdict.note("Some targets have more than one result, and each result is counted.")
         self._met.add(target)
@@ -160,12 +160,12 @@ class Audit:
             return
         from witness.api.certifying import check_certificate
 
-        results, kind = self._saved.results, self._saved.header.kind
+        results, kind = self.saved.results, self.saved.header.kind
         self.verdict.certified = 0
         reasons = check_certificate(self._table, results(), path, kind, allow_uncertified=True)
         self.verdict.certified = reasons.count(None)
         self.trusted -= {*BOUNDS, "certified"}
-        for (result, entry), why_not in zip(self._saved.entries(), reasons, strict=True):
+        for (result, entry), why_not in zip(self.saved.entries(), reasons, strict=True):
             if why_not is not None:
                 self.verdict.failures.append(f"{quoted(result.concept)} is not certified: {why_not}")
             elif entry.get("certified", True) is not True:  # it speaks of another certificate

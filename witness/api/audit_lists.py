@@ -5,7 +5,6 @@ from itertools import chain, islice
 from typing import Any
 
 from witness.api.audit import Audit
-from witness.api.recheck import Recheck
 from witness.errors import InputError, VerificationError, quoted
 from witness.formats.results.entries import witness_from_json
 from witness.model.numbers import whole
@@ -18,7 +17,15 @@ from witness.problems.job import Job
 _ANSWERS_PER_REPLAY = 1000
 
 
-class ListAudit:
+def check_list(audit: Audit, recheck: bool, time_limit: float | None, workers: int | None) -> None:
+    """Replay a saved list of answers, and with `recheck` list them again."""
+    listing = _ListAudit(audit, list(audit.saved))
+    listing.replay()
+    if recheck:
+        listing.recheck(time_limit, workers)
+
+
+class _ListAudit:
     """The checks on a list, once its minimum has been replayed.
 
     The replay shows that each answer is valid, and that the counts fit. Only listing afresh shows that
@@ -90,9 +97,9 @@ class ListAudit:
                 text = witness_text(self._problem.examples(self._target, columns))
                 raise VerificationError(f"The listed {text} does not fit the minimum, or the largest size.")
 
-    def recheck(self, recheck: Recheck) -> None:
+    def recheck(self, time_limit: float | None, workers: int | None) -> None:
         """List afresh, as far as it takes to confirm what the replay could not."""
-        job = Job(self._problem, Settings("auto", recheck.time_limit, recheck.workers, symmetry=False))
+        job = Job(self._problem, Settings.of("auto", time_limit, workers, symmetry=False))
         limit = self._count + 1 if self._complete else 1
         unmet = {self._problem.examples(self._target, columns) for columns in self._answers}
         fresh = lists.list_answers(job, self._target, limit, self._minimal, self._max_size, unmet.discard)

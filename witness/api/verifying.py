@@ -4,11 +4,10 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any
 
 from witness.api.audit import Audit
-from witness.api.audit_lists import ListAudit
 from witness.api.recheck import Recheck
 from witness.api.reporting import as_results
 from witness.api.verdict import Verdict
@@ -19,15 +18,13 @@ from witness.formats.results.claims import Claims, as_saved
 from witness.formats.results.forms import header_of
 from witness.formats.results.saved import Documented, Saved, SavedEntry, of_document, read_results
 from witness.model.question import Question
-from witness.model.results import Result, ResultTable, Status, heading_of
+from witness.model.results import Result, ResultTable, heading_of
 from witness.model.results.display import Tabular
 from witness.model.stop import Stopped, interruptible
 from witness.model.table.concept_class import checked_class
 from witness.model.tables import Table, Unlisted
 
 _MOST_FAILURES_SHOWN = 5
-_WITHOUT_A_TABLE = {"languages": "witness.regular.saved", "programs": "witness.programs.saved"}
-"""For each option that stands for a table, the module with its `table_of` and its `check_figures`."""
 
 
 def verify(
@@ -74,14 +71,14 @@ def verify(
     given = table if results is None else results
     saved = read_results(given) if isinstance(given, str | os.PathLike) else _in_memory(given)
     opened = _own_table(saved, certificate) if results is None else _given_table(table, saved)
-    if certificate is not None and (saved.columns or "command" in saved.document):
+    if certificate is not None and (saved.columns or saved.kind.command):
         raise InputError("A certificate is for one question of solve, panel or cover. Drop it.")
     verdicts = []
     with interruptible():
         for part in saved.columns or [saved]:
             second_opinion = Recheck(backend, time_limit, workers)
             again = second_opinion if recheck else None
-            if "command" in part.document:
+            if part.kind.command:
                 verdicts.append(_verify_measures(opened, part, again))
             else:
                 verdicts.append(_verify_results(opened, part, again, certificate, on_result))
@@ -123,39 +120,25 @@ def _verify_results(
         audit.check_certificate(certificate)
         if audit.verdict.failures:
             return audit.verdict
-        if subject := _subject_of(saved):
-            seconds = None if recheck is None else recheck.time_limit
-            audit.trusted -= subject.check_figures(saved, audit.claims, recheck is not None, seconds)
-        elif "witnesses" in saved.document:
-            listing = ListAudit(audit, list(saved))
-            listing.replay()
-            if recheck is not None:
-                listing.recheck(recheck)
+        if saved.kind.checker is not None:
+            limits = (None, None) if recheck is None else (recheck.time_limit, recheck.workers)
+            resolve_name(saved.kind.checker)(audit, recheck is not None, *limits)
         audit.finish()
     return audit.verdict
 
 
 def _verify_measures(table: Table, saved: Saved, recheck: Recheck | None) -> Verdict:
     """Verify dimensions or a key."""
-    from witness.theory.dimensions.saved import replay_dimensions
-    from witness.theory.keys import replay_key
-
     cls, claims, question = checked_class(table), Claims.throughout(saved.document), saved.header.question
     if question != Question(skip_inseparable=question.skip_inseparable):
         raise InputError(f"The question has options that `witness {claims['command']}` lacks. Save it again.")
-    entries = [entry for entry in (saved.document, *saved.document.values()) if isinstance(entry, dict)]
-    proved = all(entry.get("status") not in (Status.FEASIBLE, Status.UNKNOWN) for entry in entries)
-    time_limit, workers = (None, None) if recheck is None else (recheck.seconds_for(proved), recheck.workers)
+    limits = (None, None) if recheck is None else (recheck.seconds_for(saved.settled), recheck.workers)
     verdict = Verdict(targets=len(cls))
     with _recording(verdict):
-        claims.accept("format")
+        claims.accept("format", "command")
         claims["question"].accept(*claims["question"])
         claims.confirm({"scope": cls.scope})
-        if claims["command"] == "key":
-            claims.accept("expected")  # it is part of the question
-            findings = [replay_key(cls, claims, recheck is not None, time_limit)]
-        else:
-            findings = replay_dimensions(cls, claims, recheck is not None, time_limit, workers)
+        findings = resolve_name(str(saved.kind.checker))(cls, claims, recheck is not None, *limits)
         verdict.notes += [finding.line for finding in findings]
         if cls.scope and "scope" not in claims:
             verdict.note(f"The results hold only {cls.scope}, although they do not say so.")
@@ -184,14 +167,8 @@ def _together(saved: Saved, verdicts: list[Verdict]) -> Verdict:
     return verdict
 
 
-def _subject_of(saved: Saved) -> Any:
-    """The module that knows what some results are about, if that is no table."""
-    options = saved.header.table_options
-    return next((import_module(module) for key, module in _WITHOUT_A_TABLE.items() if key in options), None)
-
-
 def _given_table(table: object, saved: Saved) -> Table:
-    if _subject_of(saved):
+    if saved.kind.option:
         raise InputError("These results say what they are about. Verify them alone, with no table.")
     if isinstance(table, str | os.PathLike):
         table = read(table, **saved.header.reading())
@@ -202,11 +179,11 @@ def _given_table(table: object, saved: Saved) -> Table:
 
 def _own_table(saved: Saved, certificate: FilePath | None) -> Any:
     """The languages or the program that some results are about."""
-    if not (subject := _subject_of(saved)):
+    if saved.kind.table_of is None:
         raise InputError("These results are about a table. Give the table first, and then the results.")
     if len(saved.header.table_options) > 1 or saved.header.kind != "targets":
         raise InputError("These results are about no table, yet have a table's options. Save them again.")
-    table = subject.table_of(saved.header.table_options)
+    table = resolve_name(saved.kind.table_of)(saved.header.table_options)
     if certificate is not None and isinstance(table, Unlisted):
         raise InputError("A certificate needs a listed class. Check these lower bounds with --recheck.")
     return table

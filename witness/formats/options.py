@@ -11,6 +11,7 @@ from numbers import Real
 from typing import Any, Literal, get_args
 
 from witness.errors import InputError, quoted, unknown_name
+from witness.formats.results.kinds import UNLISTED
 from witness.formats.tables.grid import text_of
 from witness.model.numbers import non_negative, whole
 from witness.model.table.names import named_items
@@ -24,9 +25,6 @@ _OPPOSITES = (KINDS[:4], KINDS[4:6], KINDS[6:8], KINDS[8:])
 _FILTERS = ("min_sample_call_rate", "min_call_rate", "min_maf", "max_heterozygosity")
 _ALPHABETS = ("dna", "protein")
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
-
-UNLISTED = ("languages", "programs")
-"""The recorded options that say what results are about, where that is no table."""
 
 
 @dataclass(frozen=True)

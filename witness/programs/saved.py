@@ -5,8 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from witness.errors import InputError, VerificationError, quoted
-from witness.formats.results.claims import Claims
-from witness.formats.results.saved import Saved
+from witness.formats.results.saved import Audited
 from witness.model.question import Question
 from witness.model.results import Example, Result
 from witness.model.stop import Stop, Stopped
@@ -24,15 +23,15 @@ def table_of(options: Mapping[str, Any]) -> "_Unlisted":
         raise InputError(f"The program is {quoted(options['programs'])}. Save the result again.") from None
 
 
-def check_figures(saved: Saved, claims: Claims, recheck: bool, time_limit: float | None) -> set[str]:
-    """Confirm the lower bound, if asked, by teaching again. Returns the keys of entries that it checked."""
+def check_figures(audit: Audited, recheck: bool, time_limit: float | None, workers: int | None) -> None:
+    """Confirm the lower bound, if asked, by teaching again."""
     if not recheck:
-        return set()
-    fresh = _taught_again(table_of(saved.header.table_options).target, time_limit)
-    for result in saved:
+        return
+    fresh = _taught_again(table_of(audit.saved.header.table_options).target, time_limit)
+    for result in audit.saved:
         if fresh.cost is not None and fresh.cost < (result.lower_bound or 0):
             raise VerificationError(f"The lower bound is {result.lower_bound}, but {fresh.cost} examples do.")
-    return {"lower_bound"}
+    audit.trusted.discard("lower_bound")
 
 
 def _taught_again(target: KtTarget, time_limit: float | None) -> Result:

@@ -6,7 +6,7 @@ from typing import Any
 
 from witness.errors import VerificationError
 from witness.formats.results.claims import Claims
-from witness.formats.results.saved import Saved
+from witness.formats.results.saved import Audited
 from witness.model.stop import Stop
 from witness.regular.batching import LanguageBatches
 from witness.regular.machines import Automaton
@@ -21,14 +21,15 @@ def table_of(options: Mapping[str, Any]) -> Any:
     return Languages.from_options(options).table()
 
 
-def check_figures(saved: Saved, claims: Claims, recheck: bool, time_limit: float | None) -> set[str]:
-    """Check what follows from the replayed results. Returns the keys of entries that it checked."""
+def check_figures(audit: Audited, recheck: bool, time_limit: float | None, workers: int | None) -> None:
+    """Check what follows from the replayed results."""
+    saved, claims = audit.saved, audit.claims
     languages = Languages.from_options(saved.header.table_options)
     if isinstance(languages.targets, int):
         if "batches" in claims:
             solved = LanguageBatches.of(languages, {result.concept: result for result in saved})
             claims.confirm(solved.figures(str(claims.get("sampling"))))
-        return set()
+        return
     confirmed, stop = True, Stop(time_limit)
     for result, entry in saved.entries():
         target = Automaton.parse(result.concept, languages.alphabet)
@@ -45,4 +46,5 @@ def check_figures(saved: Saved, claims: Claims, recheck: bool, time_limit: float
             Claims(entry).confirm({_OVER_ALL_STRINGS: true})
         else:
             confirmed = False
-    return {_OVER_ALL_STRINGS} if confirmed else set()
+    if confirmed:
+        audit.trusted.discard(_OVER_ALL_STRINGS)

@@ -12,7 +12,6 @@ from witness.cli.lists import MissingFile
 from witness.cli.options import Json, SolverOptions, SourceOption, new_app
 from witness.cli.printing.console import print_json, progress, say
 from witness.cli.tables import TableOptions, open_table
-from witness.formats.options import UNLISTED
 
 app = new_app("verify")
 
@@ -45,7 +44,7 @@ def verify(
         raise MissingFile("Table options need a table. Give the table first, and then the results.")
     saved = witness.read_results(file if result is None else result)
     opened: Any = saved if result is None else file
-    if result is not None and saved.header.table_options.keys().isdisjoint(UNLISTED):
+    if result is not None and not saved.kind.option:
         options = TableOptions(**{**saved.header.reading(), **table.given()})
         opened = open_table(file, options, for_thresholds=bool(saved.document.get("measurements")))
     with progress("Verifying", None) as advance:

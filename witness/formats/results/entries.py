@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 from witness import __version__
 from witness.errors import InputError, VerificationError, quoted, unknown_name, worded
-from witness.formats.options import UNLISTED, Layout
+from witness.formats.options import Layout
+from witness.formats.results.kinds import UNLISTED
 from witness.formats.results.summary import plain_number
 from witness.model.implicit import name_of, parse_labels
 from witness.model.numbers import exact, exact_text, simplest

@@ -12,21 +12,19 @@ from typing import Any, BinaryIO, Protocol, runtime_checkable
 from witness.errors import InputError, VerificationError, quoted, worded
 from witness.formats.files import STANDARD_INPUT, FilePath, file_name, read_text
 from witness.formats.limits import MAX_BYTES
+from witness.formats.results.claims import Claims
 from witness.formats.results.entries import Header, check_format, read_entry, twins_of
+from witness.formats.results.kinds import WRITERS, SavedKind, kind_of
 from witness.formats.results.lines import Line, at, parse_object, read_lines
 from witness.model.numbers import whole
-from witness.model.results import Result
+from witness.model.results import Result, Status
 from witness.model.results.twins import Names
 
 SavedEntry = tuple[Result, Mapping[str, Any]]
 """A result, with the JSON object that it was read from."""
 
 _SHAPES = ("results", "command", "columns")
-_COMMANDS = ("dimensions", "key")
-_REPLAYED = (
-    "solve, panel, cover, witnesses, panels, dimensions, key, regular teach, regular batches "
-    "and programs teach-kt"
-)
+_OPEN = (Status.FEASIBLE, Status.UNKNOWN)
 
 
 @runtime_checkable
@@ -59,12 +57,36 @@ class Saved:
 
         return Saved(columns[0].header, entries, document, columns=tuple(columns))
 
+    @property
+    def kind(self) -> SavedKind:
+        """What kind of saved result this is."""
+        kind = kind_of(self.document, self.header.table_options)
+        assert kind is not None  # any other is refused when it is read
+        return kind
+
+    @property
+    def settled(self) -> bool:
+        """Whether the file says that more time could not change it. `verify` checks what it says."""
+        parts = (self.document, *self.document.values()) if self.kind.command else ()
+        is_open = any(isinstance(part, dict) and part.get("status") in _OPEN for part in parts)
+        is_cut_short = self.kind.key is not None and self.document.get("reason") is not None
+        return not is_open and not is_cut_short and all(result.settled for result in self)
+
     def results(self) -> Iterator[Result]:
         """The results, in the order of the file."""
         return (result for result, _ in self.entries())
 
     def __iter__(self) -> Iterator[Result]:
         return self.results()
+
+
+class Audited(Protocol):
+    """Saved results that have been replayed, as the checker of their kind sees them."""
+
+    saved: Saved
+    claims: Claims
+    trusted: set[str]
+    """The keys of entries that no check has confirmed so far."""
 
 
 def read_results(path: FilePath) -> Saved:
@@ -91,7 +113,10 @@ def read_results(path: FilePath) -> Saved:
 
 
 def _not_replayed(name: str) -> InputError:
-    return InputError(f"{name} is no result that can be replayed. Those come from {_REPLAYED}.")
+    return InputError(
+        f"{name} is no result that can be replayed. Those come from {WRITERS}. "
+        "If an earlier version of one of these wrote the file, run it again."
+    )
 
 
 def _gathered_stream(data: bytes, name: str) -> dict[str, Any]:
@@ -146,7 +171,7 @@ def of_document(document: dict[str, Any], name: str) -> Saved:
         raise InputError(f"{name} has both {' and '.join(shapes)}. Give a file as --json wrote it.")
     if "columns" in document:
         return _of_columns(document, name)
-    if document.get("command", _COMMANDS[0]) not in _COMMANDS or "question" not in document:
+    if kind_of(document, {}) is None or "question" not in document:
         raise _not_replayed(name)
     with at(name):
         header, listed_entries = Header.from_json(document), document.get("results", [])

@@ -171,20 +171,24 @@ def _key_on(
 
 
 def replay_key(
-    cls: ConceptClass, document: Mapping[str, Any], recheck: bool, time_limit: float | None
-) -> Finding:
+    cls: ConceptClass,
+    document: Mapping[str, Any],
+    recheck: bool,
+    time_limit: float | None,
+    workers: int | None = None,
+) -> list[Finding]:
     """Check a saved key. With `recheck`, also search afresh."""
     checker, skip = checker_for(cls, document)
     line = f"key: {checker.check_key(document)}"
-    if not recheck or document["status"] == Status.INFEASIBLE:
-        return Finding(line)
     expected, fewest_steps = (document.get(aim) is True for aim in ("expected", "fewest_steps"))
+    if not recheck or document["status"] == Status.INFEASIBLE:
+        return [Finding(line)]
     measurements = [cls.column(name) for name in document.get("measurements", ())]
     fresh = _key_on(cls, measurements, expected, fewest_steps, skip, checked_time_limit(time_limit))
     part = "steps" if fewest_steps else "expected_depth" if expected else "depth"
     upper = None if document["status"] == Status.UNKNOWN else exact(document[part], part)
     saved = exact(document["lower_bound"], "The lower bound"), upper
-    return compared(line, "key", saved, (fresh.lower_bound, fresh.value))
+    return [compared(line, "key", saved, (fresh.lower_bound, fresh.value))]
 
 
 def _check(cls: ConceptClass, **switches: object) -> None:
