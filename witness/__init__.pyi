@@ -7,6 +7,7 @@ from .api.all_witnesses import panels as panels
 from .api.all_witnesses import witnesses as witnesses
 from .api.certifying import certify as certify
 from .api.checking import Check as Check
+from .api.checking import CheckedOptimum as CheckedOptimum
 from .api.checking import check as check
 from .api.covers import cover as cover
 from .api.covers import hitting_set as hitting_set
@@ -45,6 +46,7 @@ from .theory.batches import Batch as Batch
 from .theory.batches import Batches as Batches
 from .theory.batches import batches as batches
 from .theory.confidence import Curve as Curve
+from .theory.confidence import CurveStep as CurveStep
 from .theory.confidence import curve as curve
 from .theory.dimensions import Dimension as Dimension
 from .theory.dimensions import dimensions as dimensions
@@ -58,6 +60,7 @@ from .theory.dimensions import vc_dimension as vc_dimension
 from .theory.dimensions.dimension import Dimensions as Dimensions
 from .theory.expectation import expected as expected
 from .theory.expectation.series import Expected as Expected
+from .theory.expectation.series import Term as Term
 from .theory.finding import FoundClass as FoundClass
 from .theory.finding import find as find
 from .theory.interval import Interval as Interval
@@ -69,8 +72,10 @@ from .theory.learning.comparison import Comparison as Comparison
 from .theory.learning.comparison import compare as compare
 from .theory.learning.comparison import haussler_bound as haussler_bound
 from .theory.learning.conjunctions import ConjunctionLearner as ConjunctionLearner
+from .theory.validation import ClassReport as ClassReport
 from .theory.validation import Validation as Validation
 from .theory.validation import validate as validate
+from .verification.contributions import Contribution as Contribution
 from .verification.explanation import Step as Step
 
 __version__: str

@@ -8,7 +8,7 @@ import shlex
 from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 from functools import wraps
-from inspect import signature
+from inspect import isfunction, signature
 from itertools import islice
 from typing import ParamSpec, TypeVar
 
@@ -111,7 +111,6 @@ Value = TypeVar("Value")
 
 def checking_keywords(
     function: Callable[Arguments, Value],
-    kind: str = "table option",
     misplaced: Callable[[str], InputError | None] = lambda keyword: None,
 ) -> Callable[Arguments, Value]:
     """Wrap a function so that it refuses unknown keywords. `misplaced` may supply a better error."""
@@ -121,7 +120,19 @@ def checking_keywords(
     @wraps(function)
     def checked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Value:
         for keyword in () if is_open else keywords.keys() - known:
-            raise misplaced(keyword) or unknown_name(kind, keyword, known)
+            raise misplaced(keyword) or unknown_name("option", keyword, known)
         return function(*arguments, **keywords)
 
     return checked
+
+
+def checking_method_keywords(cls: type[Value]) -> type[Value]:
+    """Make a class refuse a mistyped keyword, in its constructors and in each public method with options."""
+    for name, member in list(vars(cls).items()):
+        function = getattr(member, "__func__", member)  # that of a static method or a class method
+        if not isfunction(function) or (name.startswith("_") and name != "__init__"):
+            continue
+        if name == "__init__" or member is not function or function.__defaults__ or function.__kwdefaults__:
+            checked = checking_keywords(function)
+            setattr(cls, name, checked if member is function else type(member)(checked))
+    return cls

@@ -22,7 +22,7 @@ def public_names(package: str, file: str) -> tuple[Callable[[str], Any], Callabl
         thing = load(name)
         if isfunction(thing) and not hasattr(thing, "__wrapped__"):
             vars(import_module(package)).pop(name, None)  # the loader may have left the bare function there
-            thing = checking_keywords(thing, "option", _misplaced)
+            thing = checking_keywords(thing, misplaced=_misplaced)
             thing.__module__ = package  # where pickle looks for it
         return thing
 

@@ -10,6 +10,7 @@ import pytest
 
 import witness
 from witness.problems import problem
+from witness.theory.dimensions import verify_dimensions
 
 KINDS = {
     "targets": lambda cls, **options: witness.solve(cls, 0, **options),
@@ -112,10 +113,36 @@ def test_functions_spell_out_their_options(name):
     assert all(parameter.kind is not parameter.VAR_KEYWORD for parameter in parameters.values())
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        witness.ConceptClass,
+        witness.ConceptClass.from_sets,
+        witness.ConceptClass.from_function,
+        witness.ConceptClass(["0", "1"]).replace,
+        witness.ImplicitClass,
+        witness.ImplicitClass.from_cnf,
+        witness.SetSystem,
+        witness.SetSystem.of,
+        witness.Question,
+        witness.Tail,
+        witness.Range,
+        witness.ConjunctionLearner,
+        witness.regular.Automaton,
+        witness.regular.Automaton.parse,
+        *(kind.plot for kind in (witness.Batches, witness.Curve, witness.Expected, witness.Validation)),
+        verify_dimensions,
+    ],
+)
+def test_classes_and_methods_name_a_mistyped_keyword(call):
+    with pytest.raises(witness.InputError, match="There is no option 'priors'"):
+        call(priors=1)
+
+
 @pytest.mark.parametrize("module", [witness, witness.families, witness.regular, witness.programs])
 def test_every_public_function_names_a_mistyped_keyword_and_pickles(module):
     things = [getattr(module, name) for name in module.__all__ if name != "generate"]
     for function in filter(inspect.isfunction, things):
-        with pytest.raises(witness.InputError, match=r"There is no (table )?option 'time_limt'"):
+        with pytest.raises(witness.InputError, match=r"There is no option 'time_limt'"):
             function(time_limt=1)
         assert pickle.loads(pickle.dumps(function)) is function

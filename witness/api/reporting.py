@@ -12,7 +12,7 @@ from witness.model.set_system import SetSystem
 from witness.model.table.concept_class import ConceptClass, checked_class
 from witness.problems.targets import Targets
 from witness.verification import explanation
-from witness.verification.contributions import Contributions, contributions
+from witness.verification.contributions import Contribution, Contributions, contributions
 
 
 def write_results(
@@ -82,7 +82,7 @@ def as_results(results: object) -> list[Result]:
     return items
 
 
-def explain(cls: ConceptClass | SetSystem, result: Result) -> list[Any]:
+def explain(cls: ConceptClass | SetSystem, result: Result) -> list[explanation.Step] | list[Contribution]:
     """Show a target's examples in turn, or the columns of a panel or a cover.
 
     A target's `Step` has the concepts that its example refutes, and the posterior after it. A column's

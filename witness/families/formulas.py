@@ -39,7 +39,7 @@ class Conjunctions(CnfModels):
 
     def __init__(self, n: int, monotone: bool, empty: bool) -> None:
         formula, points = Clauses(2 ** checked_variables(n)), range(1, 2**n + 1)
-        self._n, self._signs, self._empty = n, (1,) if monotone else (0, 1), empty
+        self._n, self._signs = n, (1,) if monotone else (0, 1)
         self._needs = _add_term(formula, n, list(points))
         formula.clauses += [[-needs[0], needs[1]] for needs in self._needs if monotone]
         formula.clauses += [list(points)] * (not empty)

@@ -120,7 +120,39 @@ def read(
         InputError: If the file or an option cannot be used, or the file can be read in ways that give
             different answers. The message then lists each doubt with the option for either reading.
     """
-    loaded = load(**locals())
+    loaded = load(
+        path,
+        format=format,
+        name_column=name_column,
+        no_names=no_names,
+        prior_column=prior_column,
+        group_column=group_column,
+        cost_row=cost_row,
+        ignore_column=ignore_column,
+        ignore_row=ignore_row,
+        missing=missing,
+        transpose=transpose,
+        cells=cells,
+        tolerance=tolerance,
+        known=known,
+        separator=separator,
+        encoding=encoding,
+        group_file=group_file,
+        group_pattern=group_pattern,
+        literal=literal,
+        cost_file=cost_file,
+        alphabet=alphabet,
+        keep_filtered=keep_filtered,
+        min_sample_call_rate=min_sample_call_rate,
+        min_call_rate=min_call_rate,
+        min_maf=min_maf,
+        max_heterozygosity=max_heterozygosity,
+        read_as=read_as,
+        sheet=sheet,
+        header_line=header_line,
+        no_header=no_header,
+        keep=keep,
+    )
     for message in loaded.warnings:
         warnings.warn(message, WitnessWarning, stacklevel=3)
     return loaded.table

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from typing import Any, TypeGuard
 
-from witness.errors import InputError, listed, quoted, unknown_name
+from witness.errors import InputError, checking_method_keywords, listed, quoted, unknown_name
 from witness.model.numbers import Number, exact, exact_text, non_negative, whole
 from witness.model.table.names import repeated
 
 MEASURES = ("preference", "td")
 
 
+@checking_method_keywords
 @dataclass(frozen=True)
 class Question:
     """What a witness must do. Build one with `Question.of`, which checks and converts the options."""

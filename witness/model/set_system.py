@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from witness.errors import InputError, quoted
+from witness.errors import InputError, checking_method_keywords, quoted
 from witness.model.cover.bits import Integers
 from witness.model.limits import MAX_INCIDENCES
 from witness.model.numbers import Number, non_negative
@@ -17,6 +17,7 @@ from witness.model.table.attributes import read_costs
 from witness.model.table.names import ByName, checked_names, is_numbered, named_items, one_each, told_apart
 
 
+@checking_method_keywords
 @dataclass(frozen=True, eq=False, repr=False)
 class SetSystem:
     """Sets that must each be hit. Set i holds the elements at `members[starts[i]:starts[i + 1]]`.

@@ -1,3 +1,4 @@
+from .batching import LanguageBatches as LanguageBatches
 from .batching import batches as batches
 from .batching import expected as expected
 from .census import languages as languages

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from witness.errors import InputError, listed, quoted
+from witness.errors import InputError, checking_method_keywords, listed, quoted
 from witness.strings.words import EMPTY, choose_alphabet, is_letter
 
 MachineState = TypeVar("MachineState", bound=Hashable)
@@ -23,6 +23,7 @@ MOST_STATES = 100_000
 _STATE = re.compile(r"\s*(\d{1,9}(?:\.\d{1,9})*)([+-])\s*", re.ASCII)
 
 
+@checking_method_keywords
 @dataclass(frozen=True, repr=False)
 class Automaton:
     """An automaton that starts in state 0.

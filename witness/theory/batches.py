@@ -7,6 +7,7 @@ from fractions import Fraction
 from math import isqrt
 from typing import Any
 
+from witness.errors import checking_method_keywords
 from witness.formats.files import FilePath
 from witness.model.numbers import Number
 from witness.model.question import Question
@@ -53,6 +54,7 @@ class Batch:
         )
 
 
+@checking_method_keywords
 class Batches(list[Batch], Tabular):
     """A list of batches, the simplest first."""
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
-from witness.errors import InputError, VerificationError
+from witness.errors import InputError, VerificationError, checking_method_keywords
 from witness.formats.files import FilePath
 from witness.model.numbers import Number, brief_text
 from witness.model.progress import under_way
@@ -73,6 +73,7 @@ class CurveStep(Robustness):
         return len(self.witness)
 
 
+@checking_method_keywords
 @dataclass(frozen=True)
 class Curve(Tabular):
     """A target's steps, in order of ρ. Each is proved, even if the work was cut short."""

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from cyclopts import Group, Parameter
 
@@ -125,7 +125,9 @@ def print_explained(cls: ConceptClass, report: Report, summary: Summary) -> None
         if result.cost is not None:
             say()
             say(f"Teaching {result.concept}")
-            print_table(["example", "posterior", "left", "refutes"], map(_row, explain(cls, result)))
+            print_table(
+                ["example", "posterior", "left", "refutes"], map(_row, cast(list[Step], explain(cls, result)))
+            )
 
 
 def steps_as_json(cls: ConceptClass, result: Result) -> dict[str, Any]:

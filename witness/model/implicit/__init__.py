@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from witness.errors import InputError, quoted
+from witness.errors import InputError, checking_method_keywords, quoted
 from witness.model.implicit.asking import current_stop
 from witness.model.limits import MAX_INSTANCES
 from witness.model.numbers import whole
@@ -26,6 +26,7 @@ IsRival = Callable[[Labels, Labels], bool]
 _DIGITS = re.compile(r"[0-9/\s]*", re.ASCII)
 
 
+@checking_method_keywords
 class ImplicitClass:
     """A class that is too large to list. A target is its labels, one for each instance.
 

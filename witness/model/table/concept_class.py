@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from witness.errors import InputError, listed, quoted
+from witness.errors import InputError, checking_method_keywords, listed, quoted
 from witness.model.implicit import refuse_implicit
 from witness.model.limits import check_shape
 from witness.model.numbers import Number
@@ -47,6 +47,7 @@ Concept = TypeVar("Concept")
 Instance = TypeVar("Instance")
 
 
+@checking_method_keywords
 class ConceptClass(Tabular):
     """An immutable table of concepts, with what the learner knows about them.
 

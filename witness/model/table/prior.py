@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from witness.errors import InputError, quoted
+from witness.errors import InputError, checking_method_keywords, quoted
 from witness.model.cover.decay import at_power
 from witness.model.numbers import Number, check_denominator, common_denominator, positive
 from witness.model.question import Question
@@ -18,6 +18,7 @@ from witness.model.question import Question
 USUAL_BITS = 128  # so fine that only a witness within 10^-30 of ρ needs finer weights
 
 
+@checking_method_keywords
 @dataclass(frozen=True, init=False)
 class Tail:
     """All the concepts that a table does not list.

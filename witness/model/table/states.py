@@ -7,12 +7,13 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from witness.errors import InputError
+from witness.errors import InputError, checking_method_keywords
 from witness.model.numbers import Number, Ratio, exact, exact_text, simplest
 
 _NUMERAL = re.compile(r"[+-]?(?:\d{1,400}(?:\.\d{0,400})?|\.\d{1,400})(?:[eE][+-]?\d{1,3})?", re.ASCII)
 
 
+@checking_method_keywords
 @dataclass(frozen=True, init=False, repr=False)
 class Range:
     """A cell that may be any number from `low` to `high`, both included. The ends are exact.

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from witness.errors import InputError, VerificationError
+from witness.errors import InputError, VerificationError, checking_keywords
 from witness.model.question import Question
 from witness.model.table.concept_class import ConceptClass, checked_class
 from witness.theory.dimensions.checker import Checker, resting_bounds
@@ -28,6 +28,7 @@ class Finding(NamedTuple):
         return [] if self.line.endswith(_CONFIRMED) else resting_bounds(self.line)
 
 
+@checking_keywords
 def verify_dimensions(
     cls: ConceptClass,
     document: Mapping[str, Any],

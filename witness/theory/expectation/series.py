@@ -8,7 +8,7 @@ from functools import partial
 from itertools import accumulate, chain, pairwise
 from typing import Any, NamedTuple
 
-from witness.errors import InputError, quoted, worded
+from witness.errors import InputError, checking_method_keywords, quoted, worded
 from witness.formats.files import FilePath
 from witness.model.numbers import Number
 from witness.model.results.display import MathText, Sheet, Tabular, data_frame
@@ -63,6 +63,7 @@ class Term:
         return replace(self, mass=mass.shortened(), contribution=contribution.shortened())
 
 
+@checking_method_keywords
 @dataclass(frozen=True)
 class Expected(Tabular):
     """An expected teaching dimension, as the sum of its terms."""

@@ -46,6 +46,11 @@ class Conclusion:
     """Why there is a target but no ε."""
 
     @property
+    def settled(self) -> bool:
+        """Always true, since a conclusion needs no search that could be cut short."""
+        return True
+
+    @property
     def choice(self) -> str | None:
         """The one most probable concept; `None` on a tie, or if none is left."""
         return self.heaviest[0] if len(self.heaviest) == 1 and not self.tail_competes else None

@@ -7,13 +7,14 @@ one drops at least one more.
 
 from collections.abc import Iterable
 
-from witness.errors import InputError, quoted
+from witness.errors import InputError, checking_method_keywords, quoted
 from witness.model.numbers import whole
 from witness.model.table.labels import as_label
 
 Assignment = str | Iterable[int]
 
 
+@checking_method_keywords
 class ConjunctionLearner:
     """Predicts each label before it is told, and counts its mistakes.
 

@@ -11,7 +11,14 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from witness.errors import InputError, VerificationError, WitnessWarning, quoted, unknown_name
+from witness.errors import (
+    InputError,
+    VerificationError,
+    WitnessWarning,
+    checking_method_keywords,
+    quoted,
+    unknown_name,
+)
 from witness.formats import read, write
 from witness.formats.files import FilePath
 from witness.model.numbers import whole
@@ -69,6 +76,7 @@ class ClassReport:
         return max(filter(None, verdicts), key=list(CheckOutcome).index, default=CheckOutcome.UNDECIDED)
 
 
+@checking_method_keywords
 @dataclass(frozen=True)
 class Validation:
     """A report on each class. After Ctrl-C, those that were not reached are left out."""
