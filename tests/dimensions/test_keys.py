@@ -9,7 +9,7 @@ import pytest
 
 import witness
 from tests.random_classes import seeded
-from witness.theory.dimensions import trees
+from witness.solvers import tuning
 from witness.theory.dimensions.checker.facts import Facts
 from witness.theory.dimensions.checker.games import check_mean_depth_at_least
 
@@ -53,7 +53,7 @@ def random_table(rng):
 
 @pytest.mark.parametrize("memory", [200_000_000, 1_000])
 def test_both_optima_are_those_of_all_keys(memory, monkeypatch):
-    monkeypatch.setattr(trees, "_REMEMBERED_BYTES", memory)
+    monkeypatch.setattr(tuning, "REMEMBERED_BYTES", memory)
     for rng in seeded(200 if memory > 1_000 else 40):
         (rows, cls), skip = random_table(rng), rng.random() < 0.7
         depths, weights = (
@@ -85,7 +85,7 @@ def test_thresholds_under_a_geometric_prior_are_asked_in_order():
 
 @pytest.mark.parametrize("expected", [False, True])
 def test_a_time_limit_leaves_a_key_and_a_bound(expected, monkeypatch):
-    monkeypatch.setattr("witness.theory.keys.search._SECONDS_FOR_A_FIRST_KEY", 600)
+    monkeypatch.setattr(tuning, "GRACE_FOR_A_KEY", 600)
     found = witness.key(witness.families.random(100, 40, density=0.1), expected=expected, time_limit=0)
     assert (found.status, found.reason) == ("feasible", "The time limit was reached.")
     assert 0 < found.lower_bound < (found.expected_depth if expected else found.depth)

@@ -9,6 +9,7 @@ import pytest
 
 import witness
 from witness.families import generate
+from witness.solvers import tuning
 from witness.theory import dimensions as measures
 
 COLUMNS = ("vc", "rtd", "rtd+", "nctd", "nctd+", "query_depth", "littlestone")
@@ -89,7 +90,7 @@ def test_monomials_over_seven_variables():
 
 
 def test_a_key_deeper_than_pythons_own_stack(monkeypatch):
-    monkeypatch.setattr("witness.theory.dimensions.queries._SECONDS_BEFORE_HELP", 60)
+    monkeypatch.setattr(tuning, "SECONDS_BEFORE_HELP", 60)
     limit, cls = sys.getrecursionlimit(), witness.families.singletons(150)
     sys.setrecursionlimit(len(inspect.stack(0)) + 100)
     try:

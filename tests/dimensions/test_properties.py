@@ -10,7 +10,7 @@ import witness
 from tests.dimensions.definitions import Definitions
 from tests.random_classes import random_class, seeded
 from witness.model.table.states import states_of
-from witness.theory.dimensions import no_clash_formula, search, trees
+from witness.solvers import tuning
 from witness.theory.dimensions.checker import never_exceeds
 from witness.theory.dimensions.measures import SEARCHES
 
@@ -74,7 +74,7 @@ def test_the_deeper_searches_on_larger_awkward_classes():
 
 
 def test_td_on_every_back_end(backend, monkeypatch):
-    monkeypatch.setattr(search, "_SMALL_CELLS", 0)
+    monkeypatch.setattr(tuning, "SMALL_CLASS_CELLS", 0)
     for rng in seeded(15):
         cls = random_class(rng, groups=rng.random() < 0.3, most_rows=25)
         assert_as_defined(cls, "td", skip_inseparable=True, backend=backend)
@@ -83,17 +83,17 @@ def test_td_on_every_back_end(backend, monkeypatch):
 @pytest.mark.parametrize("lazily", [False, True])
 def test_nctd_where_sat_has_to_decide(lazily, monkeypatch):
     if lazily:
-        monkeypatch.setattr(no_clash_formula, "_LITERALS_PER_ROUND", 1)
+        monkeypatch.setattr(tuning, "CLASH_LITERALS_PER_ROUND", 1)
     for rng in seeded(40):
         assert_as_defined(distinct_binary(rng, 12, 4), ["nctd", "nctd+"])
 
 
 @pytest.mark.parametrize("workers", [1, 3])
 def test_searches_that_share_their_work_and_forget_what_they_knew(workers, monkeypatch):
-    monkeypatch.setattr(search, "_SMALL_CELLS", 0)
-    monkeypatch.setattr("witness.theory.dimensions.teachable._WORTH_THREADS", 0)
-    monkeypatch.setattr("witness.theory.dimensions.teachable._MOST_BLOCKERS", 4)
-    monkeypatch.setattr(trees, "_REMEMBERED_BYTES", 2_000)
+    monkeypatch.setattr(tuning, "SMALL_CLASS_CELLS", 0)
+    monkeypatch.setattr(tuning, "PAIRS_WORTH_THREADS", 0)
+    monkeypatch.setattr(tuning, "MOST_BLOCKERS", 4)
+    monkeypatch.setattr(tuning, "REMEMBERED_BYTES", 2_000)
     for rng in seeded(25 if workers == 1 else 6):
         cls = distinct_binary(rng, 30, 7)
         assert_as_defined(cls, ["rtd", "rtd+", "vc", "littlestone", "query_depth"], workers=workers)

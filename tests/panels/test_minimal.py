@@ -15,6 +15,7 @@ from witness.encodings.panels.sieve import number_rows
 from witness.errors import InputError, VerificationError
 from witness.model.question import Question
 from witness.problems import lists
+from witness.solvers import tuning
 from witness.verification.panel_lists import PanelReferee
 from witness.verification.panels import check_panel
 
@@ -69,7 +70,7 @@ def test_minimal_witnesses():
 
 
 def test_minimum_and_minimal_panels(monkeypatch):
-    monkeypatch.setattr("witness.problems.panel._PAIRS_PER_ROUND", 1)  # so that most pairs come from oracles
+    monkeypatch.setattr(tuning, "PAIRS_PER_ROUND", 1)  # so that most pairs come from oracles
     for seed in range(100):
         cls, options = panel_case(seed)
         valid = [columns for columns in subsets(len(cls.instances)) if is_panel(cls, columns, options)]

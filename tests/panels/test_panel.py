@@ -14,6 +14,7 @@ from witness import ConceptClass, Example
 from witness.encodings.panels import pairs, sieve, twins
 from witness.model.question import Question
 from witness.model.stop import Stop
+from witness.solvers import tuning
 from witness.verification.panels import check_no_panel, check_panel
 
 APPLE_OPTIONS = ("--transpose", "--missing", "-1", "T/C", "C/G")
@@ -152,7 +153,7 @@ def test_the_verifier_names_what_is_wrong():
 def test_a_panel_that_there_is_no_time_to_verify_is_not_given(monkeypatch):
     cls = ConceptClass(["00?", "01?", "1?0", "1?1"])
     assert witness.panel(cls, time_limit=0).size == 3
-    monkeypatch.setattr("witness.problems.panel._GRACE_SECONDS", 0)
+    monkeypatch.setattr(tuning, "GRACE_FOR_A_PANEL", 0)
     result = witness.panel(cls, time_limit=0)
     assert (result.status, result.witness, result.lower_bound) == ("unknown", (), 3)
 

@@ -13,7 +13,8 @@ from witness import InputError, VerificationError, families
 from witness.api.certifying import certify, check_certificate
 from witness.model.results import Status
 from witness.model.set_system import SetSystem
-from witness.proofs import checker, instance, subjects
+from witness.proofs import checker, instance
+from witness.solvers import tuning
 
 
 @pytest.fixture
@@ -71,9 +72,9 @@ def test_a_set_system_is_a_cover_whatever_the_kind(sets, path):
 
 
 def test_a_panel_adds_pairs_until_its_proof_holds(path, monkeypatch):
-    monkeypatch.setattr(subjects, "_FIRST_SETS", 2)
-    monkeypatch.setattr("witness.problems.panel._PAIRS_PER_ROUND", 2)
-    monkeypatch.setattr(subjects, "_MORE_SETS", 2)
+    monkeypatch.setattr(tuning, "PROOF_FIRST_SETS", 2)
+    monkeypatch.setattr(tuning, "PAIRS_PER_ROUND", 2)
+    monkeypatch.setattr(tuning, "PROOF_SETS_ADDED", 2)
     cls = families.random(14, 10)
     count_cases(cls, [witness.panel(cls)], path, "panel")
 
@@ -180,7 +181,7 @@ def test_a_proof_does_without_the_relaxation_if_ortools_cannot_be_loaded(monkeyp
         raise ImportError
 
     monkeypatch.setattr("witness.proofs.prover.Relaxation", clash)
-    monkeypatch.setattr("witness.proofs.prover._SHALLOW", (1, 0))
+    monkeypatch.setattr(tuning, "LP_TRIAL_IF_SHALLOW", (1, 0))
     cls = witness.families.random(60, 20, seed=1)
     assert witness.certify(cls, witness.solve_all(cls, workers=1), tmp_path / "proof") == [None] * 60
     assert tried

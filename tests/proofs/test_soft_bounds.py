@@ -12,8 +12,9 @@ from tests.proofs.problems import random_problem
 from witness.api.certifying import check_certificate
 from witness.model.question import Question
 from witness.model.results import Status
-from witness.proofs import checker, prover
+from witness.proofs import checker
 from witness.proofs.instance import instance_text
+from witness.solvers import tuning
 
 
 def intervals(points):
@@ -74,7 +75,7 @@ def test_no_values_close_a_case_that_holds_a_witness():
 
 
 def test_shares_and_posteriors_are_proved_by_the_relaxation(tmp_path, monkeypatch):
-    monkeypatch.setattr(prover, "_SHALLOW", (0, 0))
+    monkeypatch.setattr(tuning, "LP_TRIAL_IF_SHALLOW", (0, 0))
     rng, path, with_values = random.Random(1), tmp_path / "proof", {"cover": 0, "targets": 0}
     for _ in range(30):
         rows = [[int(rng.random() < 0.25) for _ in range(7)] for _ in range(25)]

@@ -10,8 +10,9 @@ import pytest
 from tests.proofs.problems import random_problem
 from witness import VerificationError
 from witness.api.certifying import certify, check_certificate
-from witness.proofs import checker, prover
+from witness.proofs import checker
 from witness.proofs.instance import instance_text
+from witness.solvers import tuning
 
 A_LITTLE = Fraction(1, 1000)
 
@@ -50,7 +51,7 @@ def feasible_problems(seed, count):
 @pytest.mark.parametrize("relaxed", [False, True])
 def test_true_bounds_are_proved_and_false_ones_disproved(kind, relaxed, tmp_path, monkeypatch):
     if relaxed:
-        monkeypatch.setattr(prover, "_SHALLOW", (0, 0))
+        monkeypatch.setattr(tuning, "LP_TRIAL_IF_SHALLOW", (0, 0))
     rng, path = random.Random(f"{kind}{relaxed}"), tmp_path / "proof"
     for _ in range((200 if kind == "targets" else 60) // (1 + relaxed)):
         problem = random_problem(rng, kind)

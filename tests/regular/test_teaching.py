@@ -48,7 +48,7 @@ def test_each_method_can_be_spared(monkeypatch, lacking):
         for module in (rivals, search, referee):
             monkeypatch.setattr(module, "can_list", lambda *shape: False)
     if lacking == "guesses":
-        monkeypatch.setattr(rivals, "_MOST_GUESSES", 0)
+        monkeypatch.setattr(tuning, "MOST_FITTING_GUESSES", 0)
     if lacking == "strings":
         monkeypatch.setattr(tuning, "MOST_STATES_FOR_DENSE_SEARCH", 0)
     if lacking == "splitting":

@@ -23,7 +23,7 @@ from witness.model.tables import Table
 from witness.problems.job import problem_of
 from witness.proofs import checker
 from witness.proofs.instance import instance_text, why_too_large
-from witness.proofs.subjects import NamedCover
+from witness.proofs.named_cover import NamedCover
 from witness.proofs.writer import Writer, bound_of
 
 
@@ -65,7 +65,7 @@ def certify(
             check_outputs(overwrite=True, instance=instance)  # `writing` accepts the same table again
             with writing(instance, overwrite) as stream:
                 stream.write(text)
-    subject_for = lru_cache(4)(lambda question: NamedCover(problem_of(table, question, kind)))
+    covers_for = lru_cache(4)(lambda question: NamedCover(problem_of(table, question, kind)))
     with interruptible(), writing(path, overwrite) as stream, under_way(lambda: "Writing the certificate"):
         writer = Writer(
             stream, None if text is None else checker.Table(text), kind, max_bytes, seconds is not None
@@ -73,7 +73,7 @@ def certify(
         reasons = [
             writer.decline(result, why_not)
             if (why_not := too_large or why_uncertifiable(kind, result.question))
-            else writer.certify(result, subject_for(result.question), Stop(seconds))
+            else writer.certify(result, covers_for(result.question), Stop(seconds))
             for result in results
         ]
         writer.end()

@@ -16,7 +16,7 @@ from witness.model.table.labels import Codes, row_blocks
 from witness.model.table.states import Label, states_of
 from witness.model.table.tolerances import is_measured
 
-_MOST_PLANES = 64
+_MOST_PLANES = 64  # a cell's mask has a bit for each state, and must fit in one word
 
 Rows = NDArray[np.integer]
 

@@ -15,7 +15,7 @@ from witness.model.results.twins import MOST_COPIED, Names
 from witness.model.stop import Stop
 from witness.model.table.labels import Codes
 
-_ROWS_SAMPLED = 4096
+_ROWS_SAMPLED = 4096  # enough to rank the columns by how finely they split the rows
 
 
 def can_be_swept(encoder: Encoder) -> bool:

@@ -35,6 +35,7 @@ class Encoder:
         self.cls, self.question = cls, question
         self.rules, self.measure = ColumnRules.of(cls, question), Measure(cls, question)
         self._batch_bits = 61 - len(cls).bit_length()  # the most bits of a slack, so that all weights fit
+        # Targets share much, so it is cached. The larger an entry is, the fewer are kept.
         self._batch_terms = lru_cache(1 << 12)(self._find_batch_terms)
         self._batch_weights = lru_cache(8)(self._find_batch_weights)
         self.names = tuple(cls.members) if question.per_group else cls.concepts

@@ -24,9 +24,6 @@ from witness.solvers.whole_class.dense_sweep import Plan, plan_for, sweep_dense
 from witness.solvers.whole_class.sweep import sweep, work_up_to
 from witness.verification.bulk import BulkReferee
 
-_FEW_TARGETS = 12
-_RESULTS_PER_STEP = 1 << 14
-
 
 class Bulk:
     """The two fast paths for the rows of a class. `blocked_by` gives the task of a row that has twins."""
@@ -77,7 +74,7 @@ class Bulk:
 
     def replayed(self, answers: Answers, wanted: Integers) -> list[Result | None]:
         """The results that the bulk referee accepts among `wanted`, or else `None`. It skips small lots."""
-        if len(wanted) < _FEW_TARGETS or self.referee is None:
+        if len(wanted) < tuning.LEAST_REPLAYED_IN_BULK or self.referee is None:
             return [None] * len(answers.rows)
         posteriors = np.full(len(answers.rows), None)
         posteriors[wanted] = self.referee.posteriors(answers.rows[wanted], answers.columns[wanted])
@@ -143,8 +140,8 @@ class Bulk:
         count, columns = len(rows), np.sort(columns)
         share, posteriors = (time.perf_counter() - began) / count, self.referee.posteriors(rows, columns)
         each, root_bounds = np.full(count, nodes // count), np.ones(count, np.int64)
-        for start in range(0, count, _RESULTS_PER_STEP):
-            part = slice(start, start + _RESULTS_PER_STEP)
+        for start in range(0, count, tuning.SWEPT_RESULTS_PER_STEP):
+            part = slice(start, start + tuning.SWEPT_RESULTS_PER_STEP)
             answers = Answers(rows[part], columns[part], each[part], root_bounds[part], share, "sweep")
             results = results_of_many(self._problem, answers, posteriors[part], self._example_of)
             for place, row in enumerate(rows[part].tolist()):

@@ -17,11 +17,10 @@ from witness.model.results import Example, Result
 from witness.model.stop import Stop, Stopped
 from witness.model.table.concept_class import ConceptClass
 from witness.problems.problem import Problem, Replayed, Request, Task
+from witness.solvers import tuning
 from witness.solvers.lazy import solve_lazily
 from witness.solvers.solution import Solution
 from witness.verification.implicit import Examiner, Rival, cost_of
-
-_RIVALS_PER_QUESTION = 8
 
 
 class Implicit(Problem):
@@ -154,7 +153,7 @@ class _OracleTask(Task):
         self.cover = replace(self.cover, hard=Sets(self.cover.columns, self._sets(self._found)))
         solution = solve_lazily(
             self.cover,
-            lambda columns: self.missed(columns, stop, _RIVALS_PER_QUESTION),
+            lambda columns: self.missed(columns, stop, tuning.RIVALS_PER_QUESTION),
             backend,
             stop,
             request.threads,

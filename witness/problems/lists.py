@@ -19,15 +19,13 @@ from witness.model.table.label_json import example_to_json
 from witness.problems.job import Job
 from witness.problems.problem import Request, SolutionBatches, Task
 from witness.problems.results import result_of
+from witness.solvers import tuning
 from witness.solvers.solution import Solution
 
 MOST_EXAMPLES = 5_000_000  # the most examples in all the witnesses that a list holds
 
 Witness = tuple[Example, ...]
 OnWitness = Callable[[Witness], object]
-
-_GRACE_SECONDS = 0.5
-_SECONDS_FOR_MINIMUM = 1.0
 
 
 @dataclass(frozen=True)
@@ -154,7 +152,7 @@ class _Lister:
 
     def _gather(self, task: Task, batches: SolutionBatches, least_cost: int | None) -> None:
         """Take in answers until they end, the limit is reached, the list is full or the stop is due."""
-        grace = Grace(self._stop, _GRACE_SECONDS)
+        grace = Grace(self._stop, tuning.GRACE_FOR_A_LIST)
         with suppress(Stopped):
             for batch in batches:
                 wanted = batch if self._limit is None else batch[: self._limit - self._count]
@@ -197,7 +195,7 @@ class _Lister:
             cost, columns = self._cheapest
             best = Solution(columns, cost, cost, "search")
             return result_of(job.problem, self.target, best, self._stop, task, spent)
-        a_while = Stop(max(spent, _SECONDS_FOR_MINIMUM), self._stop)
+        a_while = Stop(max(spent, tuning.SECONDS_FOR_A_MINIMUM), self._stop)
         result = job.solve_one(self.target, a_while, job.settings.workers)[0]
         if result.status.settled or self._stop.due() or not a_while.due():
             return result

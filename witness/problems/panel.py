@@ -18,6 +18,7 @@ from witness.model.table.concept_class import ConceptClass, checked_class
 from witness.problems.panel_search import greedy_panel, table_methods
 from witness.problems.problem import WITHOUT_TAIL, Problem, Replayed, Request, SolutionBatches, Task, scope_of
 from witness.problems.symmetry.panels import orbital_methods
+from witness.solvers import tuning
 from witness.solvers.lazy import solve_lazily
 from witness.solvers.listing.minimal import Missed, minimal_solutions
 from witness.solvers.solution import Bounds, Solution
@@ -25,8 +26,6 @@ from witness.solvers.turns import Contender
 from witness.verification.panel_lists import PanelReferee
 from witness.verification.panels import check_no_other_twins, check_no_panel, check_twin_classes
 
-_PAIRS_PER_ROUND = 64
-_GRACE_SECONDS = 0.5
 _MORE_TWINS = "There may be more twins than are listed."
 
 
@@ -97,7 +96,7 @@ class _Pairs(Task):
         self._twins = twins = find_twins(self._pairs, stop)
         self._is_blocked = bool(twins.classes) and not problem.question.skip_inseparable
         self._known = (
-            self._twin_pair() if self._is_blocked else self._pairs.sample().hardest(_PAIRS_PER_ROUND)
+            self._twin_pair() if self._is_blocked else self._pairs.sample().hardest(tuning.PAIRS_PER_ROUND)
         )
         self.cover, self.inseparable = self._pairs.cover_of(self._known.sets), twins.classes
         self.shortfall = twins.shortfall
@@ -112,13 +111,13 @@ class _Pairs(Task):
         return hardest.sets
 
     def solve(self, request: Request) -> Solution:
-        pairs, stop, grace = self._pairs, request.stop, Grace(request.stop, _GRACE_SECONDS)
+        pairs, stop, grace = self._pairs, request.stop, Grace(request.stop, tuning.GRACE_FOR_A_PANEL)
         if self._is_blocked or not (self._twins.complete or self._problem.question.skip_inseparable):
             return Solution(None, 0, 0, request.backend, infeasible=self._is_blocked)
 
         def oracle(columns: tuple[int, ...]) -> Bits | None:
-            # Few pairs settle most tables, but not all.
-            sets = self.missed(columns, stop, _PAIRS_PER_ROUND + len(self.cover.hard) // 8)
+            most = tuning.PAIRS_PER_ROUND + len(self.cover.hard) // tuning.KNOWN_PAIRS_PER_EXTRA
+            sets = self.missed(columns, stop, most)
             return None if sets is None or not (len(sets) or self._passes(columns, grace)) else sets
 
         greedy = greedy_panel(pairs, grace if request.hint else stop, request.hint or ())
@@ -175,7 +174,7 @@ class _Pairs(Task):
         def missed(columns: list[int]) -> list[tuple[list[int], int]]:
             if (pairs := self._pairs.missed(columns, stop)) is None:
                 raise Stopped
-            sets = pairs.hardest(_PAIRS_PER_ROUND).sets
+            sets = pairs.hardest(tuning.PAIRS_PER_ROUND).sets
             return list(zip(to_lists(sets), self._pairs.demands_of(sets).tolist(), strict=True))
 
         return missed

@@ -24,9 +24,6 @@ from witness.solvers.scaling.small_costs import rounded_down
 from witness.solvers.solution import Bounds
 from witness.solvers.turns import Contender, Steps, in_turns
 
-_SHARE_OF_SAMPLE_LEFT = 256
-_MOST_TRIALS = 32
-
 Replay = Callable[[Sequence[int]], bool]
 """A function that has the referee replay a panel, and says whether it finished in time."""
 
@@ -36,7 +33,7 @@ def greedy_panel(pairs: Pairs, stop: Stop, start: Collection[int] = ()) -> list[
     chosen, lot = list(start), pairs.sample()
     while not stop.due():
         # The last pairs of a mere sample say little about the table, so fresh ones are drawn before then.
-        leaving = len(lot.sets) // _SHARE_OF_SAMPLE_LEFT if 2 * len(lot.sets) >= pairs.step else 0
+        leaving = len(lot.sets) // tuning.SAMPLE_PART_LEFT if 2 * len(lot.sets) >= pairs.step else 0
         cover = pairs.cover_of(lot.sets)
         chosen = greedy_part(cover, stop, chosen, leaving)
         if (missed := pairs.missed(chosen, stop)) is None:
@@ -50,7 +47,8 @@ def greedy_panel(pairs: Pairs, stop: Stop, start: Collection[int] = ()) -> list[
 def _without_spares(pairs: Pairs, cover: Cover, panel: list[int], stop: Stop) -> list[int]:
     """A panel without the spare columns that a few trials find. The dearest and earliest are tried first."""
     optional = [column for column in panel if column not in cover.forced]
-    for column in sorted(optional, key=cover.cost_list().__getitem__, reverse=True)[:_MOST_TRIALS]:
+    optional.sort(key=cover.cost_list().__getitem__, reverse=True)
+    for column in optional[: tuning.MOST_SPARE_TRIALS]:
         others = [other for other in panel if other != column]
         if len(cover.missed(others)):
             continue

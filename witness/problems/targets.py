@@ -22,11 +22,11 @@ from witness.model.table.concept_class import ConceptClass
 from witness.model.table.prior import USUAL_BITS
 from witness.problems.bulk import Bulk
 from witness.problems.problem import Problem, Replayed, Request, SolutionBatches, Task, scope_of
+from witness.solvers import tuning
 from witness.solvers.listing.minimum import shared_columns
 from witness.solvers.solution import Solution
 from witness.verification.targets import Referee
 
-_FINER = 8  # the bits of the weights grow by this factor when rounding lets a false solution through
 _NO_ROWS = np.zeros(0, np.intp)
 # The stand-in for the encoding of a target whose twins leave it no witness.
 _BLOCKED = Encoded(Cover(0, Sets.of_lists([], 0)), _NO_ROWS, _NO_ROWS, _NO_ROWS, Shortfall(wholly=True))
@@ -189,7 +189,7 @@ class _Rivals(Task):
     def _sharpen(self, columns: Sequence[int], with_tail: bool) -> bool:
         if not self._overshoots(columns, with_tail):
             return False
-        encoder, self._bits = self._problem.encoder, self._bits * _FINER
+        encoder, self._bits = self._problem.encoder, self._bits * tuning.WEIGHT_BITS_GROWTH
         self._weights = encoder.cls.ranking.rounded(self._bits)
         self._encoded = encoder.encode(self._target, self._weights)
         self.cover = self._encoded.cover

@@ -16,17 +16,11 @@ from witness.model.cover.bits import sizes_of
 from witness.model.stop import Stop
 from witness.proofs.large_costs import plain_lines
 from witness.proofs.relaxation import Relaxation
+from witness.solvers import tuning
 from witness.solvers.search import lagrangian
 
-# A linear program takes as long as many plain cases. It is tried once a proof has passed the first number of
-# cases, and kept if its bound reaches the second number, as a share of the room left in the budget. `_DEEP`
-# applies when there is room for many columns, where plain cases multiply fastest.
-_SHALLOW, _DEEP = (3000, 0.8), (50, 0.5)
-_MANY_COLUMNS = 8
-_WIDEST_GAP = 20  # a gap of more columns would take too many linear programs to close
-_SHORTFALL = 1.005  # the factor by which the Lagrangian bound may fall short of the relaxation's
-_ALL_WEIGHTS = 1 << 51
-_LARGEST = 1 << 62
+_ALL_WEIGHTS = 1 << 51  # the total that the weights are scaled to for the C++ prover
+_LARGEST = 1 << 62  # its costs and sizes stay within this, so that they fit in 64 bits
 
 Blocks = Iterator[list[str]]
 """The lines of a proof, some at a time."""
@@ -51,11 +45,12 @@ def prove(cover: Cover, name: Callable[[int], str], budget: int, stop: Stop) -> 
     room = min(budget, _LARGEST) - cover.cost_of(cover.forced)
     most = bisect_right(list(accumulate(sorted(map(costs.__getitem__, free)))), room)
     claim = _Claim(cover, name, min(budget, _LARGEST), len(cover.forced) + most)
-    patience, share = _DEEP if most >= _MANY_COLUMNS else _SHALLOW
+    is_deep = most >= tuning.DEEP_PROOF_COLUMNS
+    patience, share = tuning.LP_TRIAL_IF_DEEP if is_deep else tuning.LP_TRIAL_IF_SHALLOW
     lines, start = claim.lines(None, stop), list[str]()
     while len(start) < patience and (block := next(lines, None)) is not None:
         start += block
-    least = share * room if cover.costs is not None else max(share * room, room - _WIDEST_GAP)
+    least = share * room if cover.costs is not None else max(share * room, room - tuning.WIDEST_LP_GAP)
     if len(start) >= patience and _may_reach(cover, least, room, stop):
         with suppress(ImportError):  # an old highspy keeps OR-Tools from loading, and packings may still do
             if (relaxation := claim.relaxation(stop)).bound(list(cover.forced), free, room) >= least:
@@ -70,7 +65,7 @@ def _may_reach(cover: Cover, least: float, room: int, stop: Stop) -> bool:
         return not _is_solved_evenly(cover, least)
     if cover.forced or cover.costs is not None or not cover.hard.is_sparse or not lagrangian.suits(cover):
         return True
-    return lagrangian.first_bound(cover, room + 1, stop) * _SHORTFALL >= least
+    return lagrangian.first_bound(cover, room + 1, stop) * tuning.LAGRANGIAN_SHORTFALL >= least
 
 
 def _is_solved_evenly(cover: Cover, cost: float) -> bool:

@@ -12,10 +12,9 @@ from witness.encodings.panels.sieve import number_rows
 from witness.model.cover import Cover
 from witness.model.cover.bits import Bits, Integers, members_of, sizes_of, unpack
 from witness.model.stop import Stop
+from witness.solvers import tuning
 
 _PARAMETERS = "use_dual_simplex: true use_preprocessing: false"
-_ROWS_PER_ROUND = 40
-_MOST_ROWS = 5000  # no soft set joins a program of this size, which already takes seconds
 _TOLERANCE = 1e-6
 _NO_COLUMN = -1
 
@@ -86,7 +85,7 @@ class Relaxation:
         support, hard = np.flatnonzero(self._shares > _TOLERANCE), len(self._demands)
         hits = np.einsum("ij,j", unpack(self._sets, self._cover.columns)[:, support], self._shares[support])
         missed = self._smallest_first[(hits[:hard] < self._demands - 1000 * _TOLERANCE)[self._smallest_first]]
-        added = [number for number in missed.tolist() if number not in self._rows][:_ROWS_PER_ROUND]
+        added = [number for number in missed.tolist() if number not in self._rows][: tuning.LP_SETS_ADDED]
         added += self._heaviest_survivors(hits[hard:])
         for number in added:
             demand = self._demands.item(number) if number < hard else 1
@@ -102,9 +101,9 @@ class Relaxation:
     def _heaviest_survivors(self, hits: NDArray[np.float64]) -> list[int]:
         """If too much weight survives, the sets that leave the most of it and are not yet in the program."""
         left, hard = self._of_slack * np.maximum(0, 1 - hits), len(self._demands)
-        if left.sum() <= 1 + _TOLERANCE or len(self._rows) >= _MOST_ROWS:
+        if left.sum() <= 1 + _TOLERANCE or len(self._rows) >= tuning.MOST_LP_SETS:
             return []
         left[[number - hard for number in self._rows if number >= hard]] = 0
-        heaviest = np.argsort(-left, kind="stable")[: _ROWS_PER_ROUND + len(self._rows) // 2]
+        heaviest = np.argsort(-left, kind="stable")[: tuning.LP_SETS_ADDED + len(self._rows) // 2]
         numbers: list[int] = (hard + heaviest[left[heaviest] > _TOLERANCE**2]).tolist()
         return numbers

@@ -16,10 +16,11 @@ from witness.model.question import Question
 from witness.model.results import Result, Status
 from witness.model.stop import Stop, Stopped
 from witness.proofs import checker
+from witness.proofs.named_cover import NamedCover
 from witness.proofs.prover import Blocks, Disproved, prove
-from witness.proofs.subjects import NamedCover
+from witness.solvers import tuning
 
-_BYTES_IN_MEMORY = 1 << 20
+_BYTES_IN_MEMORY = 1 << 20  # a longer proof waits in a temporary file
 SYMMETRIC_SECONDS = 10
 """The processor time, unless a limit is given, for the proof of a bound that was found by symmetry."""
 _UNFOLDED = "The bound rests on symmetry, and a certificate must repeat each symmetric case."
@@ -53,7 +54,7 @@ class Writer:
         self._too_large: dict[tuple[Question, str], str] = {}
         """Why the proof for a target was given up. Those for the rest of its orbit would be as large."""
 
-    def certify(self, result: Result, subject: NamedCover, stop: Stop) -> str | None:
+    def certify(self, result: Result, covers: NamedCover, stop: Stop) -> str | None:
         """Write the proof of a result's bound and return `None`, or record and return why there is none."""
         orbit = result.question, result.stats.get("image_of", result.concept)
         if orbit in self._too_large:
@@ -63,7 +64,7 @@ class Writer:
         # An attempt may be given up, so it waits in a file of its own until it is complete.
         with SpooledTemporaryFile(_BYTES_IN_MEMORY, "w+", encoding="ascii") as draft:
             try:
-                while not self._attempt(result, subject, stop, draft):
+                while not self._attempt(result, covers, stop, draft):
                     draft.seek(0)
                     draft.truncate()
             except _TooLarge as how:
@@ -97,23 +98,23 @@ class Writer:
             shutil.copyfileobj(claims, self._stream)
         self._stream.write('"end"\n')
 
-    def _attempt(self, result: Result, subject: NamedCover, stop: Stop, draft: IO[str]) -> bool:
+    def _attempt(self, result: Result, covers: NamedCover, stop: Stop, draft: IO[str]) -> bool:
         """Write a proof to `draft`. Returns false if the cover needed more sets, and so a new attempt."""
         assert self._table is not None
         stop.check()
-        task, bound = subject.task(result.concept, stop), bound_of(result)
+        task, bound = covers.task(result.concept, stop), bound_of(result)
         cover = task.bounding_cover()
-        budget = sum(cover.cost_list()) if bound is None else math.ceil(bound / subject.rules.unit) - 1
+        budget = sum(cover.cost_list()) if bound is None else math.ceil(bound / covers.rules.unit) - 1
         try:
             problem = checker.Problem(self._table, self._kind, result.question.to_json(), result.concept)
             lines = prove(cover, task.name, budget, stop)
             forecast = Forecast(cover, self._max_bytes, "orbits" in result.stats)
             checker.check_tree(problem, bound, chain.from_iterable(self._recorded(lines, forecast, draft)))
         except Disproved as found:
-            if subject.refine(found.columns, stop):
+            if covers.refine(found.columns, stop):
                 return False
             names = list(self._table.column_of)
-            cost = subject.rules.true_cost(cover.cost_of(found.columns))
+            cost = covers.rules.true_cost(cover.cost_of(found.columns))
             raise VerificationError(
                 f"The result for {quoted(result.concept)} is false: there is a witness of cost "
                 f"{exact_text(cost)}, with {listed((names[j] for j in found.columns), 20) or 'no examples'}."
@@ -144,19 +145,12 @@ class Writer:
         self._claims.write(json.dumps({**question, "target": result.concept, **verdict}) + "\n")
 
 
-_SHARE_OF_LIMIT_FIRST = 100
-_LOOKING_BACK = 16  # the growth is measured since the proof was this many times shorter
-# Each pair says by what factor a proof must be expected to pass the limit before it is given up, and how
-# often one decision is taken to double its size at most. Symmetric cases are alike, and so easier to predict.
-_CAUTIOUS, _FOR_SYMMETRY = (1000, 1), (10, 4)
-
-
 class Forecast:
     """Reads the lines of a growing proof, to foresee whether it will end far past the limit on its size."""
 
     def __init__(self, cover: Cover, max_bytes: int, is_symmetric: bool = False) -> None:
         self._cover, self._max_bytes, self._size = cover, max_bytes, 0
-        self._margin, self._steepest = _FOR_SYMMETRY if is_symmetric else _CAUTIOUS
+        self._margin, self._steepest = tuning.FORECAST_IF_SYMMETRIC if is_symmetric else tuning.FORECAST
         self._unread: list[str] = []
         self._is_taken: list[bool] = []
         """The stack of decisions, as the checker will have it."""
@@ -182,7 +176,7 @@ class Forecast:
         if self._size and self._steepest * undecided < math.log2(self._margin):
             return False
         self._unread += lines
-        if size * _SHARE_OF_LIMIT_FIRST < self._max_bytes:
+        if size * tuning.PART_BEFORE_FORECAST < self._max_bytes:
             return False
         for line in self._unread:
             self._follow(line)
@@ -190,6 +184,7 @@ class Forecast:
         ahead, hard = self._first_path[: len(self._first_path) - len(self._sizes)], self._cover.hard
         # The other side of a forced column takes only one line, so such columns do not count.
         forced = set(hard[hard.sizes <= self._cover.needs()].sparse[1].tolist())
-        climbed = sum(size * _LOOKING_BACK > self._size for size in self._sizes)
-        doublings = len(set(ahead) - forced) * min(self._steepest, math.log2(_LOOKING_BACK) / max(1, climbed))
+        climbed = sum(size * tuning.FORECAST_LOOKBACK > self._size for size in self._sizes)
+        slope = min(self._steepest, math.log2(tuning.FORECAST_LOOKBACK) / max(1, climbed))
+        doublings = len(set(ahead) - forced) * slope
         return doublings > math.log2(self._margin * max(1, self._max_bytes) / self._size)

@@ -13,13 +13,8 @@ from witness.model.stop import Stop, Stopped
 from witness.regular.machines import Automaton, Tables, tables_of
 from witness.regular.pool import StringPool
 from witness.regular.referee import rival_left
+from witness.solvers import tuning
 from witness.verification.structures import can_list
-
-_MOST_LABELLED_STATES = 8
-_NEIGHBOURHOOD_WORK = 100_000_000
-_MOST_AUTOMATA = 128
-_MOST_GUESSES = 1_000_000
-_RIVALS_PER_ANSWER = 8
 
 
 @cache
@@ -30,7 +25,7 @@ def structures(states: int, letters: int) -> native.regular.Structures:
 
 def can_label(target: Automaton) -> bool:
     """Whether it is affordable to try each structure of the target's shape with each labelling."""
-    return can_list(*target.shape) and target.states <= _MOST_LABELLED_STATES
+    return can_list(*target.shape) and target.states <= tuning.MOST_LABELLED_STATES
 
 
 def closest(pool: StringPool, most: int, stop: Stop) -> Tables:
@@ -38,7 +33,7 @@ def closest(pool: StringPool, most: int, stop: Stop) -> Tables:
     target = pool.target
     if can_label(target):
         return structures(*target.shape).closest(tables_of([target]), pool.window, most, stop.check)
-    return pool.compiled.neighbours(most, _NEIGHBOURHOOD_WORK, stop.check)
+    return pool.compiled.neighbours(most, tuning.NEIGHBOURHOOD_WORK, stop.check)
 
 
 def cover_of(pool: StringPool, rivals: Tables) -> Cover:
@@ -49,14 +44,16 @@ def cover_of(pool: StringPool, rivals: Tables) -> Cover:
 def left_by(target: Automaton, strings: Collection[str], stop: Stop) -> Tables:
     """Some rivals that these examples leave; none only if they are a witness. May raise `Stopped`."""
     own, spelled = tables_of([target]), list(map(target.spell, strings))
-    rivals = native.regular.fitting_rivals(own, spelled, _MOST_AUTOMATA, _MOST_GUESSES, stop.check)
+    rivals = native.regular.fitting_rivals(
+        own, spelled, tuning.MOST_FITTING_RIVALS, tuning.MOST_FITTING_GUESSES, stop.check
+    )
     if not len(rivals) and (rival := rival_left(target, strings, stop)) is not None:
         return tables_of([rival])
     return rivals
 
 
 def missed_by(
-    pool: StringPool, stop: Stop, columns: Collection[int], most: int = _RIVALS_PER_ANSWER
+    pool: StringPool, stop: Stop, columns: Collection[int], most: int = tuning.RIVALS_PER_QUESTION
 ) -> Bits | None:
     """The set of refuting strings for each of some rivals that the columns leave; `None` if stopped."""
     try:

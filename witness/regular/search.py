@@ -17,7 +17,7 @@ from witness.solvers.lazy import solve_lazily
 from witness.solvers.pipeline import solve_cover
 from witness.solvers.search.dense import lazy_steps
 from witness.solvers.solution import Bounds, OnBound, Solution
-from witness.solvers.turns import STEP, Contender, Steps, take_turns
+from witness.solvers.turns import Contender, Steps, take_turns
 from witness.verification.structures import can_list
 
 
@@ -33,11 +33,13 @@ class WitnessSearch:
         self.bounds = Bounds(pool.target.states, len(witness) + 1)
         self.bounds.offer(pool.empty_cover, witness)
         self.bounds.effort.root_bound = pool.target.states
-        moves = min(pool.target.states * len(pool.target.alphabet), 10)
-        self._working = 64 if pool.is_endless else 500
+        self._moves = pool.target.states * len(pool.target.alphabet)
+        self._working = tuning.FIRST_RIVALS_IF_ENDLESS if pool.is_endless else tuning.FIRST_RIVALS
         """How many rivals splitting starts with."""
-        self._head_start = max(8**moves // 8, STEP // 4)
+        needed = tuning.HEAD_START_GROWTH ** (min(self._moves, tuning.MOST_HEAD_START_MOVES) - 1)
+        self._head_start = max(needed, tuning.LEAST_HEAD_START)
         """The work that a local search needs to come near the optimum."""
+        self._patience = tuning.HEAD_STARTS_OF_PATIENCE * self._head_start
 
     def narrow(self, backend: str, threads: int) -> None:
         """Work until the bounds meet, or the stop is due."""
@@ -61,9 +63,8 @@ class WitnessSearch:
     def _compete(self, threads: int) -> None:
         pool, bounds = self.pool, self.bounds
         on_strings = not pool.is_endless and pool.target.states <= tuning.MOST_STATES_FOR_DENSE_SEARCH
-        reserve = (
-            min(tuning.RIVAL_CELLS_IN_RESERVE // len(pool), self._head_start // 2000) if on_strings else 0
-        )
+        affordable = self._head_start // tuning.HEAD_START_PER_RIVAL
+        reserve = min(tuning.RIVAL_CELLS_IN_RESERVE // len(pool), affordable) if on_strings else 0
         rivals = closest(pool, max(reserve, tuning.CANDIDATES_PER_RIVAL * self._working), self.stop)
         first, cases_of = self._undominated(rivals), cache(partial(Cases, pool))
         teams = [
@@ -85,7 +86,7 @@ class WitnessSearch:
                 other.result()
 
     def _is_small(self) -> bool:
-        return self.pool.target.states * len(self.pool.target.alphabet) <= 6
+        return self._moves <= tuning.MOST_MOVES_ON_ONE_THREAD
 
     def _leave_proof_to(self, backend: str, threads: int) -> None:
         pool, bounds, stop = self.pool, self.bounds, self.stop
@@ -95,7 +96,7 @@ class WitnessSearch:
             return
         spent = 0
         for work in self._walker(rivals).steps:
-            if (spent := spent + work) > 8 * self._head_start or bounds.closed or stop.due():
+            if (spent := spent + work) > self._patience or bounds.closed or stop.due():
                 break
         oracle = partial(missed_by, pool, stop)
         found = solve_lazily(
@@ -133,7 +134,7 @@ class WitnessSearch:
             for work in steps:
                 fruitless = fruitless + work if self.bounds.upper == upper else 0
                 upper = self.bounds.upper
-                yield work * (1 + fruitless // (8 * self._head_start))
+                yield work * (1 + fruitless // self._patience)
 
     def _contender(self, name: str, steps: Steps, share: float = 1) -> Contender:
         waiting = self._head_start if can_list(*self.pool.target.shape) else 0

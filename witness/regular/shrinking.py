@@ -1,6 +1,7 @@
 """Local searches for a smaller witness, against all structures if they can be listed, or else some rivals."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 
@@ -10,13 +11,9 @@ from witness.model.stop import Stop
 from witness.regular.machines import Tables, tables_of
 from witness.regular.pool import StringPool, longest_within
 from witness.regular.rivals import missed_by, structures
+from witness.solvers import tuning
 from witness.solvers.solution import Bounds
-from witness.solvers.turns import STEP, Steps
-
-_STRINGS_PER_STEP, _LETTERS_AROUND = 2047, 48
-_STEPS_PER_STRIDE = 100
-_RIVALS_MET = 128
-_WORK_OF_SWAP, _WORK_OF_ANSWER = 100_000, 3_000_000
+from witness.solvers.turns import Steps
 
 
 def collide(pool: StringPool, bounds: Bounds) -> Steps:
@@ -25,8 +22,11 @@ def collide(pool: StringPool, bounds: Bounds) -> Steps:
     A structure is ruled out once it sends a positive and a negative example to the same state.
     """
     target = pool.target
-    window = longest_within(len(target.alphabet), _STRINGS_PER_STEP) if pool.is_endless else pool.window
-    longest = window + _LETTERS_AROUND if pool.is_endless else pool.length
+    if pool.is_endless:
+        window = longest_within(len(target.alphabet), tuning.WINDOW_STRINGS)
+        longest = window + tuning.LETTERS_AROUND_WINDOW
+    else:
+        window, longest = pool.window, pool.length
 
     def best() -> list[tuple[int, ...]]:
         return list(map(target.spell, pool.strings(bounds.best or ())))
@@ -35,7 +35,7 @@ def collide(pool: StringPool, bounds: Bounds) -> Steps:
     while True:
         if bounds.upper < len(walk.best):
             walk.adopt(best())
-        walk.walk(bounds.lower, work := STEP // 8)
+        walk.walk(bounds.lower, work := tuning.COLLISION_STEP)
         if len(found := walk.best) < bounds.upper:
             bounds.offer(pool.empty_cover, pool.columns(map(target.read, found)))
         yield work
@@ -48,22 +48,23 @@ def swap(pool: StringPool, bounds: Bounds, rivals: Tables, stop: Stop) -> Steps:
         best = pool.columns(pool.suite)
     search, fruitless = native.regular.Swaps(len(pool), best), 0
     search.meet(pool.compiled.refuting(rivals))
+    ask = partial(missed_by, pool, stop, most=tuning.MOST_FITTING_RIVALS)
     while True:
         fruitless += 1
         # Each witness costs a proof, so the first steps down are long. They shorten when they fail.
-        stride = (len(best) - 2 * bounds.lower) // 4 >> fruitless // _STEPS_PER_STRIDE
-        size = len(best) - max(1, stride)
+        stride = (len(best) - tuning.STRIDES_END * bounds.lower) // tuning.STRIDE_PART
+        size = len(best) - max(1, stride >> fruitless // tuning.SWAPS_PER_STRIDE)
         if len(search.chosen) > size:
             search.drop()
         elif len(search.chosen) < size:
             search.add(min(set(best) - set(search.chosen)))
-        elif not search.swap() and (missed := missed_by(pool, stop, search.chosen, _RIVALS_MET)) is not None:
+        elif not search.swap() and (missed := ask(search.chosen)) is not None:
             search.meet(missed)
             if not len(missed):
                 best, fruitless = search.chosen, 0
                 bounds.offer(pool.empty_cover, best)
-            yield _WORK_OF_ANSWER * max(1, len(best) // 16)
-        yield _WORK_OF_SWAP
+            yield tuning.WORK_PER_FITTING * max(1, len(best) // tuning.EXAMPLES_PER_FITTING)
+        yield tuning.WORK_PER_STRING_SWAP
 
 
 def shortened(pool: StringPool, witness: Iterable[int], stop: Stop) -> list[int]:

@@ -6,6 +6,7 @@ its examples end in all the k states and in m − k more, and each such multiset
 example may be repeated, so refuting a size refutes the smaller ones too.
 """
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import combinations_with_replacement
@@ -18,6 +19,7 @@ from witness.model.stop import Stop, Stopped
 from witness.regular.machines import Tables
 from witness.regular.pool import StringPool
 from witness.regular.rivals import can_label, left_by, structures
+from witness.solvers import tuning
 from witness.solvers.solution import Bounds
 from witness.solvers.turns import STEP, Steps, in_turns
 
@@ -25,7 +27,6 @@ Pause = Callable[[int], None]
 Ends = tuple[int, ...]
 """For each example, the state that it ends in."""
 
-_FIRST_BUDGET = 200_000
 _ENDLESS = 1 << 62
 
 
@@ -44,7 +45,7 @@ class Cases:
         states = range(pool.target.states)
         cases = ((*states, *more) for more in combinations_with_replacement(states, size - len(states)))
         # Over all strings an unlucky start can go on for ever, so there the cases restart on growing budgets.
-        self._budgets = dict.fromkeys(cases, _FIRST_BUDGET if pool.is_endless else _ENDLESS)
+        self._budgets = dict.fromkeys(cases, tuning.FIRST_CASE_BUDGET if pool.is_endless else _ENDLESS)
         self._lock = Lock()
 
     def __contains__(self, ends: Ends) -> bool:
@@ -57,7 +58,7 @@ class Cases:
             if (ends := next(iter(self._budgets), None)) is None:
                 return None
             budget = self._budgets.pop(ends)
-            self._budgets[ends] = min(budget * 3 // 2, _ENDLESS)
+            self._budgets[ends] = min(math.floor(budget * tuning.CASE_BUDGET_GROWTH), _ENDLESS)
             return ends, budget
 
     def refute(self, ends: Ends) -> None:

@@ -20,10 +20,10 @@ from witness.regular.search import WitnessSearch
 from witness.regular.suites import observation_table
 from witness.runs.output import Output
 from witness.runs.run import JobRun
+from witness.solvers import tuning
 from witness.strings.words import EMPTY, gamma_bits, number_of
 
 DEFAULT_SECONDS = 60.0
-_EFFORT_ON_LONGER_STRINGS = 200_000_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -146,7 +146,7 @@ def is_least_over_all_strings(target: Automaton, witness: tuple[Example, ...], s
     """Whether no longer strings give a smaller witness; `None` if a modest effort does not tell."""
     pool = StringPool(target, math.inf)
     columns = pool.columns(name.replace(EMPTY, "") for name, _ in witness)
-    search = WitnessSearch(pool, columns, Stop(parent=stop), _EFFORT_ON_LONGER_STRINGS)
+    search = WitnessSearch(pool, columns, Stop(parent=stop), tuning.EFFORT_ON_LONGER_STRINGS)
     search.bounds.prove(len(witness) - 1)  # this may be false, but only that size is in question
     search.narrow("search", threads=1)
     if search.bounds.upper == len(witness):

@@ -13,15 +13,15 @@ from witness.model.stop import Stop
 from witness.regular.machines import Automaton, Tables, tables_of
 from witness.regular.pool import StringPool
 from witness.regular.splitting import Cases, Splitting
+from witness.solvers import tuning
 
-MOST_VECTORS = 400_000
-_ATTEMPTS_AT_FEWER = 8
+MOST_VECTORS = 400_000  # all are held in memory; past this, the bound is proved for a smaller size
 
 
 def few_rivals(pool: StringPool, rivals: Tables, size: int, stop: Stop) -> Tables:
     """A small set of rivals that no `size` examples refute. If examples refute them all, it is arbitrary."""
     fewest = None
-    for attempt in range(_ATTEMPTS_AT_FEWER):
+    for attempt in range(tuning.ATTEMPTS_AT_FEWER_RIVALS):
         search = Splitting(pool, rivals, stop)
         search.witness_among(Cases(pool, size), stop.check)
         needed = search.needed_rivals()

@@ -64,7 +64,7 @@ class Features:
         return self.is_small_graph or self.is_mostly_soft or (self.is_shallow and bool(has_weak_lp))
 
     @cached_property
-    def is_for_cores(self) -> bool:
+    def is_for_maxsat(self) -> bool:
         """Whether MaxSAT suits the cover: its optimum is a large count, made up of many local parts."""
         return is_counted(self.cover) and has_short_sets(self.cover) and not self.is_for_search
 
@@ -135,7 +135,7 @@ def _packing_share(features: Features) -> Share | None:
 
 
 def _maxsat_share(features: Features) -> Share:
-    if features.is_for_cores:
+    if features.is_for_maxsat:
         return tuning.MAXSAT_IF_LOCAL
     if features.is_small_graph:
         return tuning.MAXSAT_ON_SMALL_GRAPH
@@ -153,7 +153,7 @@ def _cpsat_share(features: Features) -> Share:
         return tuning.CPSAT_IF_FREE
     if features.is_for_prices:
         return tuning.CPSAT_WITH_PRICES
-    return tuning.CPSAT_IF_LOCAL if features.is_for_cores else tuning.CPSAT
+    return tuning.CPSAT_IF_LOCAL if features.is_for_maxsat else tuning.CPSAT
 
 
 def _searches_on_all_threads(features: Features) -> bool:

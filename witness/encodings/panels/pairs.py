@@ -22,8 +22,9 @@ from witness.model.stop import Stop
 from witness.model.table.concept_class import ConceptClass, checked_class
 from witness.model.table.labels import UNKNOWN
 
-_WORDS_PER_STEP = 1 << 19
-_MOST_PAIRS_PER_STEP = 1 << 17
+_WORDS_PER_STEP = 1 << 19  # of the sets that are held at once, which then take 4 MB
+_MOST_PAIRS_PER_STEP = 1 << 17  # for narrow tables, where a pair's two numbers outweigh its set
+_DRAWN_PER_KEPT = 16  # of the hardest pairs, since many may have the same set
 
 
 class PairSets(NamedTuple):
@@ -39,7 +40,7 @@ class PairSets(NamedTuple):
 
     def hardest(self, count: int) -> "PairSets":
         """The pairs with the smallest sets, each set once."""
-        small = self.take(np.argsort(sizes_of(self.sets), kind="stable")[: 16 * count])
+        small = self.take(np.argsort(sizes_of(self.sets), kind="stable")[: _DRAWN_PER_KEPT * count])
         return small.take(np.sort(number_rows(small.sets)[0])[:count])
 
 

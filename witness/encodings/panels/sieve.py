@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 from witness.model.cover.bits import Bits, Integers, pack, sizes_of, to_sparse
 from witness.model.table.labels import UNKNOWN, Codes
 
-_PAIRS_PER_BLOCK = 1 << 22
-_ROWS_PER_BLOCK = 256
+_PAIRS_PER_BLOCK = 1 << 22  # a matrix of so many bits takes half a megabyte, and so can stay in the cache
+_ROWS_PER_BLOCK = 256  # where runs are short, a taller block would mostly pair rows of different runs
 _WORDS_PER_PAIR = 32  # a column strikes about this many words in the time that it takes to test one pair
-_MOST_COLUMNS = 512
-_MOST_DEMAND = 32
-_MOST_LABELS = 2048
-_LEAST_HASHED = 2000
+_MOST_COLUMNS = 512  # that strike; the pairs that so many leave are seldom struck by a further one
+_MOST_DEMAND = 32  # striking keeps a matrix for each hit, so with more the pairs are tested one by one
+_MOST_LABELS = 2048  # of a column that is tested for overlaps, which compares every two of them
+_LEAST_HASHED = 2000  # rows; fewer are sorted quickly as they are
 
 Meets = Callable[[int, Integers, Integers], NDArray[np.bool_]]
 """A function of a column and two lists of rows: a matrix that says which of their cells share a state."""

@@ -19,7 +19,8 @@ from witness.model.stop import Stop
 
 MOST_PAIRS = 50_000  # the most pairs of twins that are listed, apart from equal rows
 MOST_NAMES = 1_000_000  # the most names in all the classes, beyond one for each row
-_MOST_CANDIDATES = 256
+_MOST_CANDIDATES = 256  # for one class; each member that joins is compared with all that are left
+_LEAST_CLASSES = 1000  # are listed even after the stop, since so few take little time
 
 
 class TwinClasses(NamedTuple):
@@ -53,7 +54,7 @@ def find_twins(pairs: Pairs, stop: Stop) -> TwinClasses:
     for patterns in chain(alone, _cliques(pairs, twins_of)):
         rows = sorted(row for p in patterns for row in by_pattern[cuts[p] : cuts[p + 1]].tolist())
         room -= len(rows)
-        if room < 0 or (len(classes) >= 1000 and stop.due()):
+        if room < 0 or (len(classes) >= _LEAST_CLASSES and stop.due()):
             complete = False
             break
         classes.append(rows)

@@ -27,8 +27,6 @@ from witness.solvers.symmetry.branching import NAME
 from witness.solvers.symmetry.groups import leaders_of
 from witness.solvers.whole_class.batch import BATCH_BACKENDS, settle_batch
 
-_RESULTS_PER_STEP = 1 << 12
-
 _log = logging.getLogger("witness.bounds")
 
 
@@ -72,8 +70,8 @@ class TargetOrbits:
             targets, columns = targets[wanted[targets]], np.sort(columns[wanted[targets]])
             order = np.lexsort((targets, *columns.T[::-1]))  # like witnesses are replayed faster together
             source_of = {self.leaders.item(target): result for target, result in sources.items()}
-            for start in range(0, len(order), _RESULTS_PER_STEP):
-                some = order[start : start + _RESULTS_PER_STEP]
+            for start in range(0, len(order), tuning.MAPPED_RESULTS_PER_STEP):
+                some = order[start : start + tuning.MAPPED_RESULTS_PER_STEP]
                 zeros = np.zeros(len(some), np.int64)
                 answers = Answers(targets[some], columns[some], zeros, zeros, 0.0, NAME, backend)
                 yield from self._replayed(answers, is_plain, source_of)

@@ -15,7 +15,7 @@ from witness.solvers.turns import STEP, Steps
 
 require_room(tuning.CPSAT_BYTES_TO_LOAD)
 try:
-    from witness.solvers.cpsat.attempt import CORES, COUNTING, LINEAR, Attempts, in_parallel
+    from witness.solvers.cpsat.attempt import CORES, COUNTING, LINEAR, Attempts, settings_for
 except ImportError as error:
     raise WitnessError(
         f"The back end 'cpsat' cannot load OR-Tools: {error}. Choose another back end. If highspy is "
@@ -36,14 +36,14 @@ def narrow(cover: Cover, bounds: Bounds, stop: Stop, threads: int) -> None:
             attempts.run(COUNTING, stop, effort)
         elif cover.costs is None:
             attempts.run(CORES, stop, min(effort, tuning.FIRST_EFFORT))
-        attempts.run(in_parallel(threads), stop, effort)
+        attempts.run(settings_for(threads), stop, effort)
 
 
 def steps(cover: Cover, bounds: Bounds, stop: Stop) -> Steps:
-    """Take turns with other methods. CP-SAT cannot pause, so each turn restarts it with triple effort."""
+    """Take turns with other methods. CP-SAT cannot pause, so each turn restarts it with more effort."""
     attempts = Attempts(cover, bounds)
     for turn in count():
-        effort = tuning.FIRST_EFFORT * 3**turn
+        effort = tuning.FIRST_EFFORT * tuning.EFFORT_GROWTH**turn
         yield int(effort * tuning.WORK_PER_EFFORT)
         attempts.run(LINEAR, stop, effort)
 
@@ -52,7 +52,7 @@ def steps_aside(cover: Cover, bounds: Bounds, stop: Stop, threads: int) -> Steps
     """Run CP-SAT beside the other methods, on so many threads of its own, from its first turn on."""
     own_stop, began, seconds = Stop(parent=stop), time.perf_counter(), bounds.effort.seconds
     with Workers(1) as pool:
-        running = pool.submit(Attempts(cover, bounds).run, in_parallel(threads), own_stop)
+        running = pool.submit(Attempts(cover, bounds).run, settings_for(threads), own_stop)
         try:
             while not running.done():
                 yield STEP

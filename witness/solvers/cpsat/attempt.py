@@ -22,10 +22,8 @@ _NO_LP = "linearization_level: 0  use_sat_inprocessing: false"
 CORES = f"{_NO_LP}  optimize_with_core: true  core_minimization_level: 0"
 COUNTING = f"{_NO_LP}  search_branching: FIXED_SEARCH"
 
-_PATIENCE_SECONDS = 0.3  # CP-SAT does not look at its stop flag while it loads a large model
 
-
-def in_parallel(threads: int) -> str:
+def settings_for(threads: int) -> str:
     """CP-SAT's settings for so many threads. They name workers for the bound, which by default stays at 0."""
     both = f"num_workers: {threads}  subsolvers: 'max_lp'  subsolvers: 'core'  num_full_subsolvers: 2"
     return LINEAR if threads == 1 else both
@@ -80,7 +78,9 @@ class Attempts(cp_model.CpSolverSolutionCallback):
 
         if settings != COUNTING:
             solver.best_bound_callback = note_bound
-        status = stop.supervise(lambda: solver.solve(model, self), solver.stop_search, _PATIENCE_SECONDS)
+        status = stop.supervise(
+            lambda: solver.solve(model, self), solver.stop_search, tuning.CPSAT_SECONDS_TO_HALT
+        )
         if status == cp_model.MODEL_INVALID:
             raise WitnessError(f"CP-SAT refused the model: {model.validate()}. Try another back end.")
         if status is not None:

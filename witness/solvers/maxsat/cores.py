@@ -84,7 +84,7 @@ class _CoreSearch:
         for clique in cliques(known):
             self._sat.spend(tuning.WORK_PER_CORE_MEMBER * len(clique) ** 2)
             if len(clique) > 2:
-                objective.pay_for_rivals([-column - 1 for column in clique])
+                objective.pay_for_clique([-column - 1 for column in clique])
         if self._brief:
             prices = good_packing(known, self._sat.spend, self._bounds.best or self._bounds.hint)
             for members in known.hard[prices > 0].lists(first=1):

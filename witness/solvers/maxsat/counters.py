@@ -39,7 +39,7 @@ class Counter:
 def counter_of(inputs: Mapping[int, Area]) -> Counter:
     """Join neighbours two by two, round after round, for as long as there are enough of them."""
     groups = [(Counter(literal), area) for literal, area in inputs.items()]
-    while (pairs := _neighbours(groups)) and 8 * len(pairs) >= len(groups):
+    while (pairs := _neighbours(groups)) and tuning.MOST_COUNTERS_PER_JOIN * len(pairs) >= len(groups):
         joined = {number for pair in pairs for number in pair}
         groups = [group for number, group in enumerate(groups) if number not in joined] + [
             (Counter((groups[one][0], groups[other][0])), groups[one][1] | groups[other][1])

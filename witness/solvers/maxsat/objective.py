@@ -33,7 +33,7 @@ class Objective:
         self._sat, self.lower = sat, 0
         self.wishes = {-variable: cost for variable, cost in costs if cost}
         self._limits: dict[int, Limit] = {}
-        self._rivals: dict[int, Sequence[int]] = {}
+        self._cliques: dict[int, Sequence[int]] = {}
         self._areas = areas
         self.put_off: list[tuple[Sequence[int], int]] = []
         """Cores with their weights, whose counters are still to be built."""
@@ -44,13 +44,13 @@ class Objective:
             self.lower += weight
             self.put_off.append((core, weight))
 
-    def pay_for_rivals(self, rivals: Sequence[int]) -> None:
+    def pay_for_clique(self, clique: Sequence[int]) -> None:
         """Raise the bound by wishes of which at most one can be granted. A new wish asks that one is."""
-        if weight := self._withdraw(rivals):
-            self.lower += weight * (len(rivals) - 1)
+        if weight := self._withdraw(clique):
+            self.lower += weight * (len(clique) - 1)
             wish = self._sat.fresh()
-            self._sat.add([[*rivals, -wish]])
-            self.wishes[wish], self._rivals[wish] = weight, rivals
+            self._sat.add([[*clique, -wish]])
+            self.wishes[wish], self._cliques[wish] = weight, clique
 
     def count(self, conflicts: int) -> None:
         """Build the counters that were put off. Each limit is first tested, within `conflicts` conflicts."""
@@ -84,8 +84,8 @@ class Objective:
         return self._limits[wish].reach if wish in self._limits else 1
 
     def _area(self, wish: int) -> Area:
-        if wish in self._rivals:
-            return Area().union(*map(self._area, self._rivals[wish]))
+        if wish in self._cliques:
+            return Area().union(*map(self._area, self._cliques[wish]))
         return self._limits[wish].area if wish in self._limits else self._areas(-wish)
 
     def _withdraw(self, wishes: Sequence[int]) -> int:

@@ -176,6 +176,5 @@ def undominated(sets: Bits, merits: Integers, keep_small: bool) -> Integers:
     """
     sizes = sizes_of(sets)
     order = np.lexsort((-merits, sizes if keep_small else -sizes))
-    return native.sparse.sift(
-        sets, order, merits, keep_small, max(16, tuning.MOST_COMPARISONS // max(1, len(sets)))
-    )
+    comparisons = max(tuning.LEAST_COMPARISONS_EACH, tuning.MOST_COMPARISONS // max(1, len(sets)))
+    return native.sparse.sift(sets, order, merits, keep_small, comparisons)

@@ -13,7 +13,7 @@ from witness.model.results import Status
 from witness.model.settings import checked_backend, thread_count
 from witness.model.stop import Stop, checked_time_limit, interrupted, interruptible
 from witness.model.table.concept_class import ConceptClass, checked_class
-from witness.solvers.tuning import SECOND
+from witness.solvers import tuning
 from witness.solvers.turns import Contender, Steps, take_turns
 from witness.theory.dimensions.checker import Checker, never_exceeds
 from witness.theory.dimensions.dimension import Dimension, Dimensions, Evidence
@@ -39,7 +39,6 @@ USUAL: dict[str, type[MeasureSearch]] = {
 }
 SEARCHES = USUAL | {"td_min": EasiestSearch, "xtd": ExtendedSearch, "star": StarSearch, "std": SubsetSearch}
 POSITIVE = ("rtd+", "pbtd+", "nctd+")
-_TURN_SECONDS = 0.05
 
 OnDimension = Callable[[Dimension], object]
 
@@ -139,9 +138,9 @@ def _timed_turns(search: MeasureSearch, seconds_left: float) -> Steps:
     """Run a search in short turns, charged by the clock, until it ends or has used its seconds."""
     spent = 0.0
     while not search.finished and seconds_left > 0 and not interrupted():
-        yield int(spent * SECOND)
+        yield int(spent * tuning.SECOND)
         search.context.stop, began = Stop(seconds_left), time.monotonic()
-        turn = Stop(_TURN_SECONDS, search.context.stop)
+        turn = Stop(tuning.MEASURE_TURN_SECONDS, search.context.stop)
         while not search.finished and not turn.due():
             search.step()
         spent = time.monotonic() - began

@@ -11,13 +11,12 @@ import numpy as np
 
 from witness.model.cover.bits import sizes_of, unpack
 from witness.model.stop import Stop
+from witness.solvers import tuning
 from witness.solvers.sat import Sat
 from witness.theory.dimensions.rivalry import Rivalry, rows_in
 
 MAX_LITERALS = 40_000_000
-_LITERALS_PER_ROUND = 1_000_000
 _LITERALS_PER_COUNTER_CELL = 12  # the variable and its two short clauses, weighed by their memory
-_WORK_PER_LITERAL, _WORK_PER_ROW = 200, 50_000
 
 
 class TooLargeError(Exception):
@@ -57,12 +56,13 @@ class _TeacherFormula:
                 counter = CardEnc.atmost(literals, size, top, encoding=EncType.seqcounter)
                 self._solver.add(counter.clauses)
                 top = max(top, counter.nv)
-                self._stop.check(_WORK_PER_LITERAL * _LITERALS_PER_COUNTER_CELL * len(literals) * size)
+                cells = len(literals) * size
+                self._stop.check(tuning.CLASH_WORK_PER_LITERAL * _LITERALS_PER_COUNTER_CELL * cells)
 
     def forbid_clashes(self, teacher: list[list[int]]) -> bool:
         """Add clauses for the nearest of the rivals that clash. Say whether any do."""
         rivalry, width, before = self._rivalry, self._variables.shape[1], len(self._pairs)
-        most = max(1, _LITERALS_PER_ROUND // max(1, self._variables.size))
+        most = max(1, tuning.CLASH_LITERALS_PER_ROUND // max(1, self._variables.size))
         shown = np.zeros(self._variables.shape, np.bool_)
         for row, columns in enumerate(teacher):
             shown[row, columns] = True
@@ -74,7 +74,8 @@ class _TeacherFormula:
             nearest = clashing[np.argsort(sizes_of(differences[clashing]), kind="stable")[:most]]
             for index in nearest:
                 self._separate(row, int(unrefuted[index]), differs[index])
-            self._stop.check(_WORK_PER_ROW + differs.size + _WORK_PER_LITERAL * width * len(nearest))
+            writing = tuning.CLASH_WORK_PER_LITERAL * width * len(nearest)
+            self._stop.check(tuning.CLASH_WORK_PER_ROW + differs.size + writing)
         return len(self._pairs) > before
 
     def teacher(self) -> list[list[int]]:

@@ -9,6 +9,7 @@ from bisect import bisect_left
 from functools import cached_property
 from itertools import accumulate
 
+from witness.solvers import tuning
 from witness.solvers.turns import UNCOUNTED, Steps
 from witness.theory.dimensions.dimension import Evidence
 from witness.theory.dimensions.search import MeasureSearch, SearchContext
@@ -16,8 +17,6 @@ from witness.theory.dimensions.splits import Split, Splitter
 from witness.theory.dimensions.steps import Call, unwound
 from witness.theory.dimensions.teaching import TeachingSearch
 from witness.theory.dimensions.trees import LEAF, BoundedCache, Tree, as_key
-
-_SECONDS_BEFORE_HELP = 0.2
 
 
 class KeySearch(MeasureSearch):
@@ -68,7 +67,8 @@ class DepthSearch(KeySearch):
 
     def _with_help(self, steps: Steps) -> Steps:
         """Run the steps until the bounds meet. If that is slow, the search for TD gets half of the time."""
-        teaching, credit, began = self.context.search(TeachingSearch), -_SECONDS_BEFORE_HELP, time.monotonic()
+        teaching = self.context.search(TeachingSearch)
+        credit, began = -tuning.SECONDS_BEFORE_HELP, time.monotonic()
         for _ in steps:
             credit += time.monotonic() - began
             may_help = not teaching.finished and (teaching.upper is None or teaching.upper > self.lower)

@@ -14,8 +14,8 @@ from witness.model.table.concept_class import ConceptClass, first_of_each
 from witness.model.table.label_json import example_to_json
 from witness.model.table.labels import UNKNOWN
 from witness.model.table.states import State, place_of, states_of
+from witness.solvers import tuning
 
-_CACHED_BITS = 1 << 32
 _ONE_HIT_EACH = np.zeros(0, np.int64)
 
 
@@ -51,7 +51,7 @@ class Rivalry:
         self.overlaps = cls.has_unknown_cells or not cls.is_plain
         """Whether two concepts can fit one label although their cells differ."""
         self.everyone = (1 << len(cls)) - 1
-        remembered = lru_cache(_CACHED_BITS // len(cls))
+        remembered = lru_cache(tuning.CACHED_RIVAL_BITS // len(cls))
         self.refuted_by = remembered(self._find_refuted)
         self.rivals = remembered(self._find_rivals)
         self.usable_bits = cache(self._pack_usable)

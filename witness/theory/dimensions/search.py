@@ -7,13 +7,12 @@ from witness.errors import quoted, worded
 from witness.model.results import Status
 from witness.model.stop import Stop
 from witness.model.table.concept_class import ConceptClass
+from witness.solvers import tuning
 from witness.solvers.turns import UNCOUNTED, Steps, StepsTo
 from witness.theory.dimensions.dimension import UNDEFINED, Dimension, Evidence
 from witness.theory.dimensions.rivalry import Rivalry, first_in
 
 SomeSearch = TypeVar("SomeSearch", bound="MeasureSearch")
-
-_SMALL_CELLS = 1_500  # up to this size, threads and the general solver cost more than they save
 
 
 class SearchContext:
@@ -23,7 +22,7 @@ class SearchContext:
         self, cls: ConceptClass, skip_inseparable: bool, backend: str, workers: int, symmetry: bool = True
     ) -> None:
         self.rivalry = Rivalry(cls, skip_inseparable)
-        self.small = cls.codes.size <= _SMALL_CELLS
+        self.small = cls.codes.size <= tuning.SMALL_CLASS_CELLS
         self.backend, self.workers, self.symmetry = backend, 1 if self.small else workers, symmetry
         self.stop = Stop()
         """The deadline of the measure whose turn it is."""

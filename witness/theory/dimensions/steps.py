@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from witness.model.stop import Stop, Stopped
 from witness.model.threads import Workers
+from witness.solvers import tuning
 from witness.solvers.turns import STEP, UNCOUNTED, Steps, StepsTo, in_turns
 
 Value = TypeVar("Value")
@@ -14,8 +15,6 @@ Item = TypeVar("Item")
 
 Call = Generator[Any, Any, Value]
 """A recursive function that yields each of its inner calls and is sent the outcome."""
-
-_SECONDS_PER_STEP = 0.01
 
 
 class _Pausing(Stop):
@@ -26,7 +25,8 @@ class _Pausing(Stop):
         self._pause, self._work, self._resumed, self._closed = pause, 0, time.monotonic(), False
 
     def due(self) -> bool:
-        return self._rest() if time.monotonic() > self._resumed + _SECONDS_PER_STEP else self._closed
+        is_time = time.monotonic() > self._resumed + tuning.SECONDS_PER_UNCOUNTED_STEP
+        return self._rest() if is_time else self._closed
 
     def check(self, work: int = 0) -> None:
         """Pause after each step of counted work, so that a race between methods ends alike in every run."""

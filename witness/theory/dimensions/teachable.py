@@ -10,13 +10,10 @@ from witness import native
 from witness.model.cover.bits import Integers
 from witness.model.stop import Stop, Stopped
 from witness.native.paths import choose_path
+from witness.solvers import tuning
 from witness.solvers.turns import UNCOUNTED, StepsTo
 from witness.theory.dimensions.search import SearchContext
 from witness.theory.dimensions.steps import in_lanes
-
-_MOST_BLOCKERS = 48
-_WORTH_THREADS = 20_000
-_SECONDS_WITHOUT_A_PAUSE = 0.01
 
 
 class Teachability:
@@ -28,7 +25,7 @@ class Teachability:
         self._witnesses: dict[int, list[int]] = {}
         self._too_few = np.full(concepts, -1, np.int64)
         """For each concept, a size that is too small while its blockers remain."""
-        self._blockers = np.zeros((concepts, min(concepts, _MOST_BLOCKERS)), np.int32)
+        self._blockers = np.zeros((concepts, min(concepts, tuning.MOST_BLOCKERS)), np.int32)
 
     def within(self, among: list[int], targets: list[int], size: int) -> StepsTo[dict[int, list[int]]]:
         """A witness of at most `size` columns, within a subclass, for each target that has one."""
@@ -37,7 +34,8 @@ class Teachability:
         unknown = np.array([row for row in targets if not self._has_witness(row, size)], np.int64)
         blocked = (self._too_few[unknown] >= size) & remains[self._blockers[unknown]].all(axis=1)
         if rows := unknown[~blocked].tolist():
-            lanes = min(self._context.workers, len(rows)) if len(among) * len(rows) >= _WORTH_THREADS else 0
+            is_large = len(among) * len(rows) >= tuning.PAIRS_WORTH_THREADS
+            lanes = min(self._context.workers, len(rows)) if is_large else 0
             if lanes or not self._ends_soon(subclass, rows, size):
                 count = lanes or 1
                 yield from in_lanes(lambda i, stop: self._search(subclass, rows[i::count], size, stop), count)
@@ -50,7 +48,7 @@ class Teachability:
     def _ends_soon(self, among: Integers, targets: list[int], size: int) -> bool:
         """Try the search briefly on this thread, since most end sooner than a new thread could start."""
         try:
-            self._search(among, targets, size, Stop(_SECONDS_WITHOUT_A_PAUSE))
+            self._search(among, targets, size, Stop(tuning.SECONDS_BEFORE_A_THREAD))
         except Stopped:
             return False
         return True

@@ -10,14 +10,12 @@ from witness.model.results import Result
 from witness.model.settings import Settings
 from witness.model.stop import Stop
 from witness.problems.job import Job
+from witness.solvers import tuning
 from witness.solvers.turns import UNCOUNTED, Steps
 from witness.theory.dimensions.dimension import Evidence
 from witness.theory.dimensions.search import MeasureSearch, SearchContext
 from witness.theory.dimensions.steps import in_parallel
 from witness.theory.dimensions.teachable import Teachability
-
-_CHUNK = 16
-_FIRST_SLICE_SECONDS = 0.25
 
 
 class TeachingSearch(MeasureSearch):
@@ -67,11 +65,12 @@ class TeachingSearch(MeasureSearch):
     def _solve(self) -> Steps:
         question = Question.of("td", skip_inseparable=self.rivalry.skip_inseparable)
         settings = Settings(self.context.backend, symmetry=self.context.symmetry)
-        job, seconds = Job.of(self.cls, question, settings), _FIRST_SLICE_SECONDS
+        job, seconds = Job.of(self.cls, question, settings), tuning.TD_FIRST_SECONDS
         while not self.closed:
             yield UNCOUNTED
             # A solve cannot be resumed, so one that outlasts its turn starts again with a longer one.
-            seconds *= 1 if self._solve_largest(job, Stop(seconds, self.context.stop)) else 4
+            if not self._solve_largest(job, Stop(seconds, self.context.stop)):
+                seconds *= tuning.TD_SECONDS_GROWTH
             self.upper = max(map(len, self._witnesses))
 
     def _solve_largest(self, job: Job, stop: Stop) -> bool:
@@ -80,7 +79,8 @@ class TeachingSearch(MeasureSearch):
         progressed = False
         while rows and not self.closed and not stop.due():
             lanes = min(self.context.workers, len(rows))
-            batch, rows = rows[: lanes * _CHUNK], rows[lanes * _CHUNK :]
+            count = lanes * tuning.TD_TARGETS_PER_THREAD
+            batch, rows = rows[:count], rows[count:]
             chunks, threads = [batch[lane::lanes] for lane in range(lanes)], self.context.workers // lanes
             solved = in_parallel(lambda chunk: job.solve_some(chunk, stop, threads), chunks)  # noqa: B023
             for chunk, results in zip(chunks, solved, strict=True):

@@ -6,13 +6,12 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from witness.model.results.display import Sheet
 from witness.model.table.label_json import label_from_json, label_to_json
+from witness.solvers import tuning
 from witness.theory.dimensions.rivalry import Rivalry
 
 Lookup = TypeVar("Lookup")
 Value = TypeVar("Value")
 
-_REMEMBERED_BYTES = 200_000_000
-_BYTES_PER_ENTRY = 200
 _LIMITS, _OR = ((">", "above"), ("≤", "at_most")), " or "
 _LIKE_A_LEAD = re.compile(r"go to \d+", re.IGNORECASE)
 
@@ -43,7 +42,8 @@ class BoundedCache(dict[Lookup, Value], Generic[Lookup, Value]):
 
     def __init__(self, concepts: int) -> None:
         super().__init__()
-        self._room = _REMEMBERED_BYTES // (_BYTES_PER_ENTRY + concepts // 7)
+        set_bytes = concepts // 7  # Python's integers keep 30 bits in every four bytes
+        self._room = tuning.REMEMBERED_BYTES // (tuning.BYTES_PER_ENTRY + set_bytes)
 
     def note(self, lookup: Lookup, value: Value) -> None:
         """Store a value, after emptying the cache if it is full."""

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import product
 
+from witness.solvers import tuning
 from witness.solvers.sat import Sat
 from witness.theory.dimensions.no_clash_formula import TooLargeError
 from witness.theory.finding.symmetry import Cube, PermutationGroup
 
 MAX_LITERALS = 30_000_000
 TRUE, FALSE = 1, -1
-_WORK_PER_CLAUSE = 3_000  # the work of making a clause, apart from adding it
 
 
 class Circuit:
@@ -29,7 +29,7 @@ class Circuit:
             cure = "Use fewer instances, or more permutations."
             raise TooLargeError(f"The SAT formula would have over {MAX_LITERALS:,} literals. {cure}")
         self._sat.add([literals])
-        self._sat.spend(_WORK_PER_CLAUSE)
+        self._sat.spend(tuning.WORK_PER_GATE_CLAUSE)
 
     def any(self, literals: Iterable[int]) -> int:
         """A literal that holds just if one of these does."""

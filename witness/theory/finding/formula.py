@@ -7,10 +7,9 @@ the first few stages of the teaching plan. For NCTD ≥ k it bars the classes th
 from collections.abc import Mapping
 from itertools import combinations, islice
 
+from witness.solvers import tuning
 from witness.theory.finding.circuit import FALSE, Circuit, UnknownClass, cubes_on
 from witness.theory.finding.symmetry import PermutationGroup
-
-_PLACES_COMPARED = 128
 
 
 class ClassFormula:
@@ -63,7 +62,7 @@ class ClassFormula:
             # Where two orbits trade places, the second comparison would repeat the first.
             moved = (o for o, image in enumerate(images) if o < image or images[image] != o)
             pairs = ((members[orbit], members[images[orbit]]) for orbit in moved)
-            self._circuit.not_below(islice(pairs, _PLACES_COMPARED))
+            self._circuit.not_below(islice(pairs, tuning.PLACES_COMPARED))
 
     def _bound_from_above(self, bounds: Mapping[str, int]) -> None:
         cls, require = self.cls, self._circuit.require

@@ -7,6 +7,7 @@ from itertools import cycle
 from witness.errors import VerificationError
 from witness.model.stop import Stop, Stopped
 from witness.model.table.concept_class import ConceptClass
+from witness.solvers import tuning
 from witness.solvers.sat import Sat
 from witness.theory.dimensions import Dimension
 from witness.theory.dimensions.checker import Checker
@@ -17,8 +18,7 @@ from witness.theory.finding.circuit import Circuit
 from witness.theory.finding.formula import ClassFormula
 from witness.theory.finding.symmetry import PermutationGroup
 
-_TURNS = (False, False, False, True)  # whether to try the least size that is open, rather than the greatest
-_REPLAY_WORK = 2_000_000
+_REPLAY_WORK = 2_000_000  # for the checker's own search, on each class that is kept
 
 
 class ClassHunt:
@@ -52,12 +52,12 @@ class ClassHunt:
         formula = ClassFormula(
             circuit, self._group, at_most, {name: k for name, k in self._at_least.items() if k}
         )
-        members, totals, turns = formula.cls.members, dict[int, int](), cycle(_TURNS)
+        members, totals, asks_least = formula.cls.members, dict[int, int](), cycle(tuning.ASKS_FOR_LEAST_SIZE)
         while self.lower < self.upper:
             self._stop.check()
             if self.best is not None and not totals:
                 totals = circuit.totals(list(zip(map(len, orbits), members, strict=True)), self.upper)
-            size = self.lower if len(totals) > 0 and next(turns) else self.upper - 1
+            size = self.lower if len(totals) > 0 and next(asks_least) else self.upper - 1
             answer = sat.attempt([-literal for total, literal in totals.items() if total > size])
             if answer:
                 true = set(sat.model())

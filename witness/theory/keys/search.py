@@ -33,10 +33,6 @@ from witness.theory.keys.shortening import (
     tree_of,
 )
 
-_SECONDS_FOR_A_FIRST_KEY = 0.5
-_SECONDS_BEFORE_SHORTENING = 1.0
-_SECONDS_TO_SHORTEN = 0.3  # after the stop, since a key that was never shortened may be twice as long
-
 SomeKeySearch = TypeVar("SomeKeySearch", bound=KeySearch)
 
 
@@ -158,13 +154,15 @@ class KeyMaker:
         self._stop = context.stop = Stop(seconds)
         self._questions = KeyQuestions(context.rivalry, measurements)
         self._splitter = Splitter(context.rivalry, self._questions.find_answers(), self._questions.column_of)
-        self._last_call = Grace(self._stop, _SECONDS_FOR_A_FIRST_KEY)
+        self._last_call = Grace(self._stop, tuning.GRACE_FOR_A_KEY)
         self._search: KeySearch | None = None
-        self._time_for_haste = Stop(None if seconds is None else seconds / 4, self._stop)
+        self._time_for_haste = Stop(
+            None if seconds is None else seconds * tuning.KEY_TIME_BEFORE_HASTE, self._stop
+        )
         self._hasty: KeyPlan = {}
         """A poor key, which is given only if the search ends without one."""
         self._tried_in_haste = 0
-        self._seconds_to_finish = _SECONDS_TO_SHORTEN
+        self._seconds_to_finish = tuning.GRACE_FOR_SHORTENING
         """The time that is set aside to write and check the key."""
 
     def of_least_expected_depth(self, weights: Sequence[int]) -> Made:
@@ -182,7 +180,8 @@ class KeyMaker:
 
     def of_least_depth(self) -> Made:
         """A key of least depth, which is then shortened within that depth."""
-        patience = min(_SECONDS_BEFORE_SHORTENING, (self._seconds or math.inf) / 4)
+        part_of_limit = (self._seconds or math.inf) * tuning.KEY_TIME_BEFORE_SHORTENING
+        patience = min(tuning.KEY_SECONDS_BEFORE_SHORTENING, part_of_limit)
         with self._begun(_SeededDepthSearch(self._context, positive=False)) as search:
             self._run(search, Stop(0))
             best: Tree | None = None
@@ -238,11 +237,11 @@ class KeyMaker:
             self._seconds_to_finish = needed
 
     def _shortened(self, search: KeySearch) -> Tree:
-        if not search.upper or (self._seconds_to_finish > _SECONDS_TO_SHORTEN and self._stop.due()):
+        if not search.upper or (self._seconds_to_finish > tuning.GRACE_FOR_SHORTENING and self._stop.due()):
             return search.tree
         start = FewStepsSearch(self._context, tuning.KEY_EFFORT_WITHIN_DEPTH, search)
         with self._begun(start) as shorter:
-            self._run(shorter, Grace(self._stop, _SECONDS_TO_SHORTEN))
+            self._run(shorter, Grace(self._stop, tuning.GRACE_FOR_SHORTENING))
         return search.tree if shorter.upper is None else shorter.best_tree()
 
     def _made(self, search: KeySearch, tree: Tree) -> Made:

@@ -2,9 +2,7 @@
 
 from witness.model.stop import Stop
 from witness.problems.problem import Problem, Task
-
-_FIRST_SETS = 20_000
-_MORE_SETS = 2_000
+from witness.solvers import tuning
 
 
 class NamedCover:
@@ -19,12 +17,12 @@ class NamedCover:
         if target != self._target:
             self._task, self._target = self._problem.task(self._problem.find(target), stop), target
             if not self._task.has_all_sets and self._task.cover.is_feasible():
-                self._task.missed([], stop, _FIRST_SETS)
+                self._task.missed([], stop, tuning.PROOF_FIRST_SETS)
         return self._task
 
     def refine(self, columns: list[int], stop: Stop) -> bool:
         """Add the sets that some columns miss, or refine the weights. Returns false if they are a witness."""
         if self._task.sharpen(columns):
             return True
-        missed = self._task.missed(columns, stop, _MORE_SETS)
+        missed = self._task.missed(columns, stop, tuning.PROOF_SETS_ADDED)
         return missed is None or len(missed) > 0
