@@ -104,6 +104,7 @@ class Relaxation:
         if left.sum() <= 1 + _TOLERANCE or len(self._rows) >= tuning.MOST_LP_SETS:
             return []
         left[[number - hard for number in self._rows if number >= hard]] = 0
-        heaviest = np.argsort(-left, kind="stable")[: tuning.LP_SETS_ADDED + len(self._rows) // 2]
+        most = tuning.LP_SETS_ADDED + int(len(self._rows) * tuning.LP_SOFT_GROWTH)
+        heaviest = np.argsort(-left, kind="stable")[:most]
         numbers: list[int] = (hard + heaviest[left[heaviest] > _TOLERANCE**2]).tolist()
         return numbers

@@ -4,9 +4,10 @@ Work is counted, not timed, so that a run can be repeated exactly. A unit of wor
 comment gives a constant's unit, if its name does not, and then its reason. Take a value as a judgement,
 unless its comment says that it was measured.
 
-The table does not hold limits that users meet, sizes that soundness rests on, or the options of other
-solvers; these stand beside their use. The encodings and the checkers may not import the solvers, so they
-keep their own constants. Those of the compiled methods stand at the top of their C++ files.
+The table does not hold limits that users meet, sizes that soundness rests on, the options of other solvers,
+or small factors within a formula, such as a halving. These stand where they are used. The encodings and the
+checkers may not import the solvers, so they keep their own constants. Those of the compiled methods stand at
+the top of their C++ files.
 """
 
 import math
@@ -215,6 +216,7 @@ LP_TRIAL_IF_DEEP, DEEP_PROOF_COLUMNS = (50, 0.5), 8  # with room for so many, pl
 WIDEST_LP_GAP = 20  # columns; a wider gap would take too many LPs to close
 LAGRANGIAN_SHORTFALL = 1.005  # its bound is a quick stand-in for the LP's, and may be lower by this factor
 LP_SETS_ADDED = 40  # in each round; few sets decide the bound, and each makes every later solve slower
+LP_SOFT_GROWTH = 0.5  # of its size, in further soft sets; light ones count only in numbers
 MOST_LP_SETS = 5000  # no soft set joins an LP of this size, which already takes seconds
 PROOF_FIRST_SETS, PROOF_SETS_ADDED = 20_000, 2000  # a missing set restarts the proof, so take many at once
 

@@ -67,6 +67,7 @@ class DepthSearch(KeySearch):
 
     def _with_help(self, steps: Steps) -> Steps:
         """Run the steps until the bounds meet. If that is slow, the search for TD gets half of the time."""
+        # This loop must itself pause after each step, which `take_turns` does not.
         teaching = self.context.search(TeachingSearch)
         credit, began = -tuning.SECONDS_BEFORE_HELP, time.monotonic()
         for _ in steps:

@@ -71,6 +71,7 @@ class FewStepsSearch(KeySearch):
         exact, self.lower = StepSearch(splitter, len(self.cls)), 1
         local, proving = self._search_locally(ranking), self._prove(exact)
         effort = self._effort
+        # A step here is one call of a recursion, too short to repay the bookkeeping of `take_turns`.
         while not self.closed and (self.upper is None or ranking.work + exact.work < effort):
             if self.upper is not None and exact.work < tuning.KEY_PROVING_PART * ranking.work:
                 next(proving, None)
