@@ -156,6 +156,26 @@ def test_sets_of_wide_and_long_tables(planes, rows, columns, monkeypatch):
         }
 
 
+def test_columns_whose_states_have_names_of_their_own():
+    rng = random.Random(0)
+    states = [[f"{column}:{state}" for state in range(200 if column % 9 == 0 else 4)] for column in range(40)]
+    rows = [
+        [rng.choice([None, *[frozenset(rng.sample(each, rng.randint(1, 3)))] * 9]) for each in states]
+        for _ in range(60)
+    ]
+    table = cells.CellTable(witness.ConceptClass(rows))
+    assert {column for lot in table.cells.intervals for column in lot.columns} == {0, 9, 18, 27, 36}
+    everyone = np.arange(len(rows))
+    for rank, row in enumerate(rows):
+        apart = [[bool(a and b and not a & b) for a, b in zip(row, other, strict=True)] for other in rows]
+        sets = table.apart_from(table.cells.take(slice(rank, rank + 1)), everyone)
+        assert [list(members_of(one)) for one in sets] == [np.flatnonzero(each).tolist() for each in apart]
+        for column in (0, 1, 39):
+            assert table.meet_in(column, everyone[[rank]], everyone)[0].tolist() == [
+                not x[column] for x in apart
+            ]
+
+
 def test_results_survive_their_files_and_are_certified(tmp_path):
     saved, results, proof = tmp_path / "class.json", tmp_path / "results.json", tmp_path / "proof"
     for seed in range(70):

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from witness.encodings.intervals import Intervals, intervals_of
 from witness.model.cover.bits import Bits, pack, words_for
 from witness.model.table.concept_class import ConceptClass
-from witness.model.table.labels import Codes, row_blocks
+from witness.model.table.labels import UNKNOWN, Codes, row_blocks
 from witness.model.table.states import Label, states_of
 from witness.model.table.tolerances import is_measured
 
@@ -42,13 +42,18 @@ class CellTable:
     """A class's cells, with its rows in the order of their ranks."""
 
     def __init__(self, cls: ConceptClass) -> None:
-        self._codes, self._columns = cls.codes[cls.ranking.order], len(cls.instances)
+        codes, self._columns = cls.codes[cls.ranking.order], len(cls.instances)
         in_planes = ~is_measured(cls.tolerances, self._columns)
-        self._masks = _masks_of(self._codes, cls.labels, in_planes)
-        in_planes &= self._masks.any()
+        if (shared := _masks_of(_codes_in(codes, len(cls.labels), in_planes), cls.labels)) is None:
+            self._codes, masks, in_planes = _recoded(codes, cls.labels, in_planes)
+        else:
+            self._codes, masks = codes, [shared.get(code, 0) for code in range(len(cls.labels))]
+        unknown = (1 << max(masks, default=0).bit_length()) - 1
+        self._masks = np.array([*masks, unknown], np.min_scalar_type(unknown))
+        in_planes &= unknown > 0
         tolerances = cls.tolerances or [None] * self._columns
         others = {column: tolerances[column] for column in np.flatnonzero(~in_planes).tolist()}
-        intervals = list(intervals_of(self._codes, cls.labels, others)) if others else []
+        intervals = list(intervals_of(codes, cls.labels, others)) if others else []
         self.cells = Cells(self._planes(in_planes), intervals)
         self._place = {j: (lot, place) for lot in intervals for place, j in enumerate(lot.columns.tolist())}
         self._everywhere = pack(np.ones(self._columns, np.bool_))
@@ -102,16 +107,40 @@ class CellTable:
         return planes
 
 
-def _masks_of(codes: Codes, labels: tuple[Label, ...], columns: NDArray[np.bool_]) -> NDArray[np.integer]:
-    """A mask for each code in these columns, with a bit for each of its states. All are 0 if too many."""
-    is_used, masks = np.zeros(len(labels) + 1, np.bool_), [0] * (len(labels) + 1)
+def _codes_in(codes: Codes, labels: int, columns: NDArray[np.bool_]) -> list[int]:
+    """The codes of the known cells of some columns, each once."""
+    is_used = np.zeros(labels + 1, np.bool_)
     for block in row_blocks(*codes.shape):
         is_used[codes[block] if columns.all() else codes[block][:, columns]] = True
-    bit_of: dict[object, int] = {}
-    for code in np.flatnonzero(is_used[:-1]).tolist():
+    used: list[int] = np.flatnonzero(is_used[:-1]).tolist()
+    return used
+
+
+def _masks_of(codes: list[int], labels: tuple[Label, ...]) -> dict[int, int] | None:
+    """A mask for each of some codes, with a bit for each of its states; `None` if there are too many."""
+    masks, bit_of = dict.fromkeys(codes, 0), dict[object, int]()
+    for code in codes:
         for state in states_of(labels[code]):
             masks[code] |= bit_of.setdefault(state, 1 << len(bit_of))
             if len(bit_of) > _MOST_PLANES:
-                return np.zeros(len(masks), np.uint8)
-    masks[-1] = (1 << len(bit_of)) - 1
-    return np.array(masks, np.min_scalar_type(masks[-1]))
+                return None
+    return masks
+
+
+def _recoded(
+    codes: Codes, labels: tuple[Label, ...], columns: NDArray[np.bool_]
+) -> tuple[Codes, list[int], NDArray[np.bool_]]:
+    """Number each column's states afresh, as suits characters whose states have names of their own.
+
+    Returns new codes, the mask of each, and those of the columns that have few enough states.
+    """
+    recoded, fit, code_of = np.full(codes.shape, UNKNOWN, np.int32), columns.copy(), dict[int, int]()
+    translation = np.full(len(labels) + 1, UNKNOWN, np.int32)
+    for column in np.flatnonzero(columns).tolist():
+        used = np.unique(cells := codes[:, column])
+        if (masks := _masks_of(used[used != UNKNOWN].tolist(), labels)) is None:
+            fit[column] = False
+            continue
+        translation[list(masks)] = [code_of.setdefault(mask, len(code_of)) for mask in masks.values()]
+        recoded[:, column] = translation[cells]
+    return recoded, list(code_of), fit

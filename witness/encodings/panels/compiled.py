@@ -1,5 +1,7 @@
 """A panel's table in the form that the compiled searches take, which `native/panels/table.hpp` describes."""
 
+from collections import defaultdict
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -74,11 +76,9 @@ def numbered_states(cls: ConceptClass) -> tuple[Integers, Integers]:
     """The states of all labels as numbers, in one list, and where each label's states start in it."""
     if cls.is_plain:
         return np.arange(len(cls.labels) + 1), np.arange(len(cls.labels))
-    numbers: dict[State, int] = {}
-    lists = [
-        sorted(numbers.setdefault(state, len(numbers)) for state in states_of(label)) for label in cls.labels
-    ]
-    return np.cumsum([0, *map(len, lists)]), np.concatenate(lists)
+    numbers = defaultdict[State, int](count().__next__)
+    lists = [sorted(map(numbers.__getitem__, states_of(label))) for label in cls.labels]
+    return np.cumsum([0, *map(len, lists)]), np.fromiter(chain.from_iterable(lists), np.int64)
 
 
 def _intervals(
