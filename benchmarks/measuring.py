@@ -54,10 +54,14 @@ def output_of(python: str, *arguments: object) -> str:
         return subprocess.run(command, cwd=elsewhere, capture_output=True, text=True, check=True).stdout
 
 
+def calling(function: str, *arguments: object) -> list[str]:
+    """The arguments with which any commit's Python calls a benchmark's "module:function"."""
+    return ["-c", _CALLING, str(Path(__file__).resolve().parents[1]), function, json.dumps(arguments)]
+
+
 def called_by(python: str, function: str, *arguments: object) -> Any:
-    """Let any commit's Python call a benchmark's "module:function", and return the JSON that it prints."""
-    root = Path(__file__).resolve().parents[1]
-    return json.loads(output_of(python, "-c", _CALLING, root, function, json.dumps(arguments)))
+    """The JSON that such a call prints."""
+    return json.loads(output_of(python, *calling(function, *arguments)))
 
 
 def figure(value: float) -> str:
