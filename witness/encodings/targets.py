@@ -151,12 +151,16 @@ class Encoder:
             bool(self.question.rho) and self.cls.ranking.usual.at_rank.dtype == object
         )
 
+    @property
+    def suits_batches(self) -> bool:
+        """Whether the question and the cells are simple enough that a batch might express a target."""
+        simple = self.rules.costs is None and not self.rules.forced and self.question.redundancy == 1
+        return simple and self.cls.is_plain and self._unions is None
+
     def encode_batch(self, targets: Sequence[int]) -> CoverBatch:
         """The batch of as many of the leading targets as a batch can express, which may be none."""
         ranking = self.cls.ranking
-        simple = self.rules.costs is None and not self.rules.forced and self.question.redundancy == 1
-        compares_codes = self.cls.is_plain and self._unions is None
-        ranks = ranking.rank_of[self._rows_of(targets if simple and compares_codes else ())]
+        ranks = ranking.rank_of[self._rows_of(targets if self.suits_batches else ())]
         # Targets of one weight have the same terms.
         levels, numbers = np.unique(ranking.at_least_as_heavy[ranks] - 1, return_inverse=True)
         terms = np.array(list(map(self._batch_terms, levels.tolist())), np.int64).reshape(-1, 3)[numbers]

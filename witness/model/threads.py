@@ -34,7 +34,7 @@ def require_room(size: int) -> None:
     The C library aborts the process if a thread, or a library that it loads, finds no room for its variables.
     """
     try:
-        mmap.mmap(-1, size).close()
+        mmap.mmap(-1, size, access=mmap.ACCESS_COPY).close()  # a private mapping is the quickest to make
     except OSError as error:
         raise MemoryError("There is no room for another thread.") from error
 

@@ -20,7 +20,7 @@ from witness.problems.results import Answers, result_of, results_of_many
 from witness.solvers import tuning
 from witness.solvers.solution import Effort, Solution
 from witness.solvers.whole_class.batch import BATCH_BACKENDS, settle_batch, work_within
-from witness.solvers.whole_class.dense_sweep import Plan, plan_for, sweep_dense
+from witness.solvers.whole_class.dense_sweep import Plan, has_parts_to_sweep, plan_for, sweep_dense
 from witness.solvers.whole_class.sweep import sweep, work_up_to
 from witness.verification.bulk import BulkReferee
 
@@ -44,7 +44,9 @@ class Bulk:
     def search(self, targets: Sequence[int], settings: Settings, stop: Stop) -> tuple[list[Result], int]:
         """The results of the leading easy targets, and a lower bound for the first if it is not easy."""
         began, problem = time.perf_counter(), self._problem
-        if not _takes_batches(settings) or not len((batch := self._encoder.encode_batch(targets)).rows):
+        if not _takes_batches(settings) or not self._encoder.suits_batches:
+            return [], 0
+        if not len((batch := self._encoder.encode_batch(targets)).rows):
             return [], 0
         work_each, lowers = work_within(settings.time_limit), self._lowers.take(targets[: len(batch.rows)])
         settled = settle_batch(batch, work_each, problem.question.skip_inseparable, lowers)
@@ -154,7 +156,7 @@ class Bulk:
         columns = len(self._cls.instances) - len(self._problem.question.forbid)
         if len(targets) < tuning.LEAST_TARGETS_SWEPT_DENSELY or columns > tuning.MOST_COLUMNS_SWEPT_DENSELY:
             return None
-        if not is_two_valued(self._encoder):
+        if not has_parts_to_sweep(len(self._cls)) or not is_two_valued(self._encoder):
             return None
         probes = [self._encoder.encode_batch([target]) for target in _probed(targets)]
         most_work = work_within(settings.time_limit, tuning.MOST_PROBE_WORK)

@@ -83,6 +83,7 @@ def table_methods(
         >= len(table.columns)
     )
     part, wait = tuning.PARTITION if has_strong_filter else tuning.PARTITION_AS_OUTSIDER
+    swaps.spent = 0 if has_strong_filter else tuning.SWAPS_WAIT
     return [Contender("partition", searches.partitions(distinct), part, wait * tuning.SECOND), swaps]
 
 

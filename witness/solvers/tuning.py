@@ -139,6 +139,7 @@ MOST_SPARE_TRIALS = 32  # columns that a greedy panel tries to drop; each trial 
 GRACE_FOR_A_PANEL = 0.5  # seconds after the stop, in which to verify a panel; the manual states it
 
 # The searches of a panel's table, beside the loop. A gap between the bounds is counted in columns.
+SWAPS_WAIT = 0.05 * SECOND  # unless they serve the partition search; the loop settles easy tables before then
 PARTITION = Share(3)  # where its filter is strong, it is many times faster than the loop
 PARTITION_AS_OUTSIDER = Share(0.1, 0.3)  # redundancy and large groups weaken the filter
 MOST_COLUMNS_PER_BIT = 2  # of the number of rows; the filter prunes little in the tree of a longer panel

@@ -156,7 +156,7 @@ def read_entry(entry: object, header: Header) -> Result:
         witness,
         cost,
         lower_bound,
-        _optional(entry, "posterior", exact),
+        _optional(entry, "posterior", _posterior),
         header.question,
         _optional(entry, "backend", _text) or "auto",
         _optional(entry, "scope", _text),
@@ -197,6 +197,13 @@ def _list(value: object, key: str) -> list[object]:
 
 def _number(value: object, key: str) -> int | Fraction:
     return value if type(value) is int else simplest(exact(value, key))
+
+
+def _posterior(value: object, key: str) -> Fraction:
+    return _known_fraction(value, key) if isinstance(value, str) else exact(value, key)
+
+
+_known_fraction = lru_cache(1 << 10)(exact)  # most results of a class share a few posteriors
 
 
 def witness_from_json(examples: object) -> tuple[Example, ...]:

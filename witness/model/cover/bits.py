@@ -61,9 +61,10 @@ def sizes_of(sets: Bits) -> Integers:
 
 def to_sparse(sets: Bits) -> tuple[Integers, Integers]:
     """`starts` and `members`, such that set i is `members[starts[i]:starts[i + 1]]`."""
-    rows, words = np.nonzero(sets)
-    filled, offsets = np.nonzero(unpack(sets[rows, words][:, None], 64))
-    return np.concatenate(([0], np.cumsum(sizes_of(sets)))), 64 * words[filled] + offsets
+    filled = np.flatnonzero(sets != 0)  # NumPy finds the true cells of one axis far faster than of two
+    places = np.flatnonzero(unpack(sets.ravel()[filled][:, None], 64))
+    first_columns = 64 * (filled % sets.shape[1])
+    return np.concatenate(([0], np.cumsum(sizes_of(sets)))), first_columns[places >> 6] + (places & 63)
 
 
 def from_sparse(starts: Integers, members: Integers, columns: int) -> Bits:

@@ -29,6 +29,11 @@ class Plan(NamedTuple):
     gain: int
 
 
+def has_parts_to_sweep(rows: int, size: int = _LEAST_SIZE + 1) -> bool:
+    """Whether so many columns leave enough rows together, on average, that a sweep might beat the search."""
+    return rows >> size >= tuning.LEAST_ROWS_IN_PART
+
+
 def plan_for(probes: list[CoverBatch], columns: int, targets: int, most_work: int, stop: Stop) -> Plan | None:
     """The plan for so many targets, or `None` if the search is quicker. Each probe is one of the targets.
 
@@ -36,7 +41,7 @@ def plan_for(probes: list[CoverBatch], columns: int, targets: int, most_work: in
     """
     rows, majority = probes[0].planes.shape[-1], len(probes) // 2 + 1
     plan, size = None, _LEAST_SIZE + 1
-    while size <= columns and rows >> size >= tuning.LEAST_ROWS_IN_PART and len(probes) >= majority:
+    while size <= columns and has_parts_to_sweep(rows, size) and len(probes) >= majority:
         work_each = max(sum(_usual_work(rows, columns, size)) / targets, tuning.LEAST_SWEPT_WORK)
         known = np.array([plan.size + 1 if plan else 0])  # what the sweep of the plan so far would prove
         for gain in tuning.DENSE_SWEEP_GAINS:
