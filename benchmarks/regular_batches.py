@@ -12,7 +12,7 @@ from witness.cli.commands.regular import BATCH_HEADERS, batch_row
 from witness.regular.symmetry import images, leaders
 from witness.theory.batches import Batch
 from witness.theory.expectation import expected
-from witness.theory.interval import span
+from witness.theory.interval import range_text
 
 
 def confirm(batch: Batch, seconds: float) -> None:
@@ -55,7 +55,7 @@ def main() -> None:
     rows = []
     for delta, sampling in (("1", "zeta:5"), ("1/2", "zeta:9/2")):
         paper = expected(sampling=sampling, bound="3k^3").total
-        rows.append([delta, span(regular.expected(solved, sampling).total), span(paper)])
+        rows.append([delta, range_text(regular.expected(solved, sampling).total), range_text(paper)])
     print_table(("δ", "Expected TD_w", "Proposition 5"), rows)
     if options.max_length == math.inf:
         confirm(solved[-1], options.seconds)

@@ -31,7 +31,7 @@ from witness.regular.symmetry import images, leaders
 from witness.runs.output import Output
 from witness.runs.run import JobRun
 from witness.theory.expectation.series import BatchSum
-from witness.theory.interval import span
+from witness.theory.interval import range_text
 
 GROWTH = 4
 CONFIDENCE = 0.95
@@ -117,7 +117,7 @@ def report(survey: Survey, states: int, is_sample: bool) -> None:
         figures = [*map(figures_of, regular.batches(states - 1, math.inf))]
         figures.append(BatchSum(states, total, sum(lower), sum(upper)))
         for sampling in ("zeta:5", "zeta:9/2"):
-            print(f"Expected TD_w for {sampling}: {span(enclose(figures, sampling).total)}")
+            print(f"Expected TD_w for {sampling}: {range_text(enclose(figures, sampling).total)}")
 
 
 def main() -> None:

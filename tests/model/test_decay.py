@@ -9,14 +9,14 @@ import pytest
 import witness
 from tests.random_classes import seeded
 from witness.model.cover import Slack
-from witness.model.cover.decay import at_power, enclose
+from witness.model.cover.decay import at_power, power_bounds
 
 
 def test_enclosures_and_decisions_agree_with_the_power():
     for rng in seeded(30):
         decay, exponent = 1 - Fraction(rng.randint(1, 9), 10 ** rng.randint(1, 6)), rng.randint(0, 900)
         power = decay**exponent
-        low, high = enclose(decay, exponent, 64)
+        low, high = power_bounds(decay, exponent, 64)
         assert low <= power <= high
         for hair in (-1, 0, 1):
             limit = power * (1 + Fraction(hair, 2**700))

@@ -7,13 +7,15 @@ from tests.programs import reference
 from witness import InputError, programs
 from witness.model.stop import Stop, Stopped
 from witness.programs.machine import NO_LABEL, run_all
-from witness.programs.syntax import blocks, parse, text_of
+from witness.programs.syntax import parse, program_blocks, program_text
 
 
 def test_programs_come_by_length_and_then_by_instruction():
-    listed = [text_of(code) for _, block in blocks(1, 5000) for code in block]
+    listed = [program_text(code) for _, block in program_blocks(1, 5000) for code in block]
     assert listed == reference.first_programs(5000)
-    assert [(start, text_of(block[0])) for start, block in blocks(700, 700)] == [(700, listed[699])]
+    assert [(start, program_text(block[0])) for start, block in program_blocks(700, 700)] == [
+        (700, listed[699])
+    ]
 
 
 def test_runs_agree_with_the_definition():

@@ -86,14 +86,14 @@ def test_a_time_limit_ends_the_listing_of_programs(cli):
 
 @pytest.mark.parametrize(("program", "is_listed"), [("o", True), (">>>o", False)])
 def test_ctrl_c_during_the_listing_leaves_a_result(program, is_listed, monkeypatch):
-    blocks = census.blocks
+    blocks = census.program_blocks
 
     def interrupted(first, last):
         if first == 8:
             signal.raise_signal(signal.SIGINT)
         return blocks(first, last)
 
-    monkeypatch.setattr(census, "blocks", interrupted)
+    monkeypatch.setattr(census, "program_blocks", interrupted)
     result = programs.teach(program, index_bits=20)
     assert "the programs of 3 index bits" in result.reason
     assert (result.cost is not None, result.interrupted) == (is_listed, not result.settled)

@@ -10,7 +10,7 @@ from witness import families
 from witness.theory.expectation.growth import Growth
 from witness.theory.expectation.sampling import EliasGamma, power_series, zeta_from
 from witness.theory.expectation.series import BatchSum, expected_from_batches
-from witness.theory.interval import Interval, span
+from witness.theory.interval import Interval, range_text
 
 pytestmark = pytest.mark.filterwarnings("ignore::witness.WitnessWarning")
 
@@ -213,5 +213,5 @@ def test_the_command_says_when_the_bound_diverges(cli):
 
 
 def test_printed_bounds_are_rounded_outwards():
-    assert span(Interval(Fraction(2, 3), Fraction(4, 3))) == "0.666666 to 1.333334"
-    assert span(Interval.exactly(Fraction(1, 2**2000))) == "8.70981e-603"
+    assert range_text(Interval(Fraction(2, 3), Fraction(4, 3))) == "0.666666 to 1.333334"
+    assert range_text(Interval.exactly(Fraction(1, 2**2000))) == "8.70981e-603"

@@ -153,9 +153,9 @@ def _listed(
 ) -> tuple[ConceptClass | SetSystem, Kind, Iterator[Result]]:
     """The table that the checker reads, the kind that all the results must have, and the results."""
     if isinstance(table, ImplicitClass):
-        from witness.problems.implicit import table_of
+        from witness.problems.implicit import listed_class
 
-        table = table_of(table, results := as_results(results))
+        table = listed_class(table, results := as_results(results))
     if not isinstance(table, SetSystem):
         checked_class(table)
     if kind not in KINDS:

@@ -8,7 +8,7 @@ from typing import Any, Unpack
 from witness.errors import InputError, quoted
 from witness.model.numbers import Number
 from witness.model.results import Example, Result
-from witness.model.set_system import SetSystem, checked_sets, in_order, system_of
+from witness.model.set_system import SetSystem, checked_sets, in_fixed_order, system_of
 from witness.model.table.concept_class import ConceptClass
 from witness.model.table.names import named_items
 from witness.problems.arguments import AllKeywords, Keywords, job_for, spelled_out
@@ -59,7 +59,7 @@ def hitting_set(
         raise InputError("The costs name an element more than once. Give one for each.")
     rows = checked_sets(sets, dict(priced or ()))
     system = system_of(rows, costs, set_names)
-    element_of = dict(zip(system.instances, in_order(set().union(*rows)), strict=True))
+    element_of = dict(zip(system.instances, in_fixed_order(set().union(*rows)), strict=True))
     name_of = {element: name for name, element in element_of.items()}
     for option in ("require", "forbid", "hint"):
         if (elements := options.get(option)) is not None:

@@ -14,7 +14,7 @@ from witness.errors import InputError
 from witness.families.building import (
     as_integer,
     bit_strings,
-    check_size,
+    check_class_size,
     checked_exponent,
     class_of,
     cube,
@@ -64,7 +64,7 @@ def parities(n: int) -> ConceptClass:
     (0, 1, 1, 0)
     """
     n = checked_exponent(n, "instances")
-    check_size(2**n, 2**n)
+    check_class_size(2**n, 2**n)
     terms = _terms([literals[:1] for literals in _literals(n)])
     return _table(
         ((reduce(xor, sets, 0), " ^ ".join(names) or "false", len(sets)) for sets, names in terms), n
@@ -84,7 +84,7 @@ def juntas(n: int, k: int) -> ConceptClass:
         raise InputError(f"k is more than the {n} variables. Give a k of at most n.")
     if k > _WIDEST_COUNTED_JUNTA:
         raise too_large(f"at least 2^{2**k:,} concepts")
-    check_size(sum(comb(n, size) * _count_essential(size) for size in range(k + 1)), 2**n)
+    check_class_size(sum(comb(n, size) * _count_essential(size) for size in range(k + 1)), 2**n)
     return _table(_juntas(n, k), n)
 
 
@@ -95,7 +95,7 @@ def decision_lists(n: int) -> ConceptClass:
     (0, 1, 0, 0)
     """
     n = checked_exponent(n, "instances")
-    check_size(_count_decision_lists(n), 2**n)
+    check_class_size(_count_decision_lists(n), 2**n)
     everything = (1 << 2**n) - 1
     tests = [literal for literals in _literals(n) for literal in literals]
     found = {0: (0, "false", 0), everything: (everything, "true", 0)}

@@ -27,7 +27,7 @@ def too_large(size: str) -> InputError:
 def needs_an_oracle(concepts: int, instances: int) -> bool:
     """Whether a class of Boolean functions is too large to list. Raises if it is too large for an oracle."""
     if instances > 2**MOST_VARIABLES:
-        check_size(concepts, instances)
+        check_class_size(concepts, instances)
     return not _can_be_listed(concepts, instances)
 
 
@@ -35,7 +35,7 @@ def _can_be_listed(concepts: int, instances: int) -> bool:
     return max(concepts, instances) <= MAX_ROWS and concepts * instances <= MAX_CELLS
 
 
-def check_size(concepts: int, instances: int) -> None:
+def check_class_size(concepts: int, instances: int) -> None:
     """Refuse a class that is too large to build."""
     if not _can_be_listed(concepts, instances):
         raise too_large(f"{_shown(concepts)} concepts × {_shown(instances)} instances")
@@ -90,7 +90,7 @@ def class_of(names: Mapping[int, str], instances: Sequence[str], **parts: Any) -
     return ConceptClass(as_matrix(names, len(instances)), names.values(), instances, **parts)
 
 
-def numbered(n: int, prefix: str = "x") -> list[str]:
+def variable_names(n: int, prefix: str = "x") -> list[str]:
     """The names `x1` to `xn`."""
     return [f"{prefix}{number}" for number in range(1, n + 1)]
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from witness.errors import InputError, quoted
-from witness.families.building import as_integer, check_size, class_of
+from witness.families.building import as_integer, check_class_size, class_of
 from witness.families.planes import field
 from witness.model.numbers import whole
 from witness.model.table.concept_class import ConceptClass
@@ -31,7 +31,7 @@ def balls(graph: "nx.Graph") -> ConceptClass:
         for radius, layer in enumerate(nx.bfs_layers(graph, [centre])):
             ball += sum(bits[vertex] for vertex in layer)
             names.setdefault(ball, f"B({centre},{radius})")
-        check_size(len(names), len(bits))
+        check_class_size(len(names), len(bits))
     return _class_of(names.items(), graph)
 
 
@@ -71,7 +71,7 @@ def paley(q: int) -> ConceptClass:
     q = whole(q, "q", least=3)
     if q % 4 != 3:
         raise InputError(f"q is {quoted(q)}. Give a prime power of the form 4k + 3, such as 7, 11, 19 or 27.")
-    check_size(2 * q, q)
+    check_class_size(2 * q, q)
     plus, times = field(q)
     beaten = plus[:, times.diagonal()[1:]]
     return _with_complements({x: as_integer(np.isin(np.arange(q), beaten[x])) for x in range(q)})
@@ -82,7 +82,7 @@ def _bits_of(graph: Any) -> dict[Any, int]:
 
     if not isinstance(graph, nx.Graph) or not len(graph):
         raise InputError(f"The graph is {quoted(graph)}. Give a networkx graph with at least one vertex.")
-    check_size(len(graph), len(graph))
+    check_class_size(len(graph), len(graph))
     return {vertex: 1 << place for place, vertex in enumerate(graph)}
 
 
@@ -92,7 +92,7 @@ def _neighbours(graph: Any, closed: bool) -> dict[Any, int]:
 
 
 def _with_complements(sets: dict[Any, int]) -> ConceptClass:
-    check_size(2 * len(sets), len(sets))
+    check_class_size(2 * len(sets), len(sets))
     signs = ((0, ""), ((1 << len(sets)) - 1, "~"))
     return _class_of(
         ((each ^ flip, f"{sign}out({v})") for flip, sign in signs for v, each in sets.items()), sets

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from witness.families.building import (
     MAX_CELLS,
     bit_strings,
-    check_size,
+    check_class_size,
     checked_exponent,
     class_of,
     cube,
     grid_names,
-    numbered,
     too_large,
+    variable_names,
 )
 from witness.families.halfspace import halfspaces
 from witness.model.numbers import whole
@@ -39,7 +39,7 @@ def threshold_functions(n: int) -> ConceptClass | Any:
     if n > len(_LARGEST_WEIGHTS):
         return halfspaces(n)
     normals = product(_signed(_LARGEST_WEIGHTS[n - 1]), repeat=n)
-    return class_of(_cuts(cube(n).astype(np.int64), normals, numbered(n)), bit_strings(n))
+    return class_of(_cuts(cube(n).astype(np.int64), normals, variable_names(n)), bit_strings(n))
 
 
 def halfplanes(width: int, height: int) -> ConceptClass:
@@ -51,7 +51,7 @@ def halfplanes(width: int, height: int) -> ConceptClass:
     width, height = whole(width, "width", least=1), whole(height, "height", least=1)
     if (width * height) ** 2 > MAX_CELLS:
         raise too_large(f"over {MAX_CELLS:,} cells")
-    check_size(_count_halfplanes(width, height), width * height)
+    check_class_size(_count_halfplanes(width, height), width * height)
     points = np.array([(x, y) for y in range(1, height + 1) for x in range(1, width + 1)])
     # The order of the points changes only at a normal to a step between two of them, and the sum
     # of two neighbouring such normals lies strictly between them.

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from witness.errors import InputError
-from witness.families.building import as_integer, check_size, class_of, numbered
+from witness.families.building import as_integer, check_class_size, class_of, variable_names
 from witness.model.cover.bits import Integers
 from witness.model.numbers import whole
 from witness.model.table.concept_class import ConceptClass
@@ -20,7 +20,7 @@ def projective_plane(q: int) -> ConceptClass:
     """
     q = whole(q, "q", least=2)
     count = q * q + q + 1
-    check_size(2 * count, count)
+    check_class_size(2 * count, count)
     plus, times = field(q)
     triples = [(0, 0, 1), *product([0], [1], range(q)), *product([1], range(q), range(q))]
     x, y, z = np.array(triples).T
@@ -28,7 +28,9 @@ def projective_plane(q: int) -> ConceptClass:
         as_integer(plus[plus[times[a][x], times[b][y]], times[c][z]] == 0): f"L{number}"
         for number, (a, b, c) in enumerate(triples, start=1)
     }
-    return class_of(lines | {1 << point: f"{{p{point + 1}}}" for point in range(count)}, numbered(count, "p"))
+    return class_of(
+        lines | {1 << point: f"{{p{point + 1}}}" for point in range(count)}, variable_names(count, "p")
+    )
 
 
 def field(q: int) -> tuple[Integers, Integers]:

@@ -4,12 +4,12 @@ from itertools import combinations, combinations_with_replacement
 from math import comb
 
 from witness.families.building import (
-    check_size,
+    check_class_size,
     checked_exponent,
     class_of,
     empty_concept,
     grid_names,
-    numbered,
+    variable_names,
 )
 from witness.model.numbers import whole
 from witness.model.table.concept_class import ConceptClass
@@ -22,9 +22,9 @@ def singletons(n: int, empty: bool = False) -> ConceptClass:
     ('{x1}', '{x2}', 'empty')
     """
     n = whole(n, "n", least=1)
-    check_size(n + bool(empty), n)
+    check_class_size(n + bool(empty), n)
     return class_of(
-        {1 << point: _set_name([point]) for point in range(n)} | empty_concept(empty), numbered(n)
+        {1 << point: _set_name([point]) for point in range(n)} | empty_concept(empty), variable_names(n)
     )
 
 
@@ -35,10 +35,10 @@ def powerset(n: int) -> ConceptClass:
     ('empty', '{x1}', '{x2}', '{x1,x2}')
     """
     n = checked_exponent(n, "concepts")
-    check_size(2**n, n)
+    check_class_size(2**n, n)
     subsets = (list(points) for size in range(n + 1) for points in combinations(range(n), size))
     return class_of(
-        {sum(1 << point for point in points): _set_name(points) for points in subsets}, numbered(n)
+        {sum(1 << point for point in points): _set_name(points) for points in subsets}, variable_names(n)
     )
 
 
@@ -49,8 +49,8 @@ def thresholds(n: int) -> ConceptClass:
     (0, 1, 1)
     """
     n = whole(n, "n", least=1)
-    check_size(n + 1, n)
-    return class_of({_run(first, n): f"x >= {first}" for first in range(1, n + 2)}, numbered(n, ""))
+    check_class_size(n + 1, n)
+    return class_of({_run(first, n): f"x >= {first}" for first in range(1, n + 2)}, variable_names(n, ""))
 
 
 def intervals(n: int, empty: bool = False) -> ConceptClass:
@@ -60,9 +60,9 @@ def intervals(n: int, empty: bool = False) -> ConceptClass:
     (0, 1, 1, 0)
     """
     n = whole(n, "n", least=1)
-    check_size(comb(n + 1, 2) + bool(empty), n)
+    check_class_size(comb(n + 1, 2) + bool(empty), n)
     return class_of(
-        {_run(*ends): _span_name(ends) for ends in _spans(n)} | empty_concept(empty), numbered(n, "")
+        {_run(*ends): _span_name(ends) for ends in _spans(n)} | empty_concept(empty), variable_names(n, "")
     )
 
 
@@ -73,7 +73,7 @@ def rectangles(width: int, height: int, empty: bool = False) -> ConceptClass:
     (0, 1, 0, 1)
     """
     width, height = whole(width, "width", least=1), whole(height, "height", least=1)
-    check_size(comb(width + 1, 2) * comb(height + 1, 2) + bool(empty), width * height)
+    check_class_size(comb(width + 1, 2) * comb(height + 1, 2) + bool(empty), width * height)
     first_columns = {ys: sum(1 << width * row for row in range(ys[0] - 1, ys[1])) for ys in _spans(height)}
     names = {
         _run(*xs) * column: f"{_span_name(xs)}x{_span_name(ys)}"

@@ -3,7 +3,7 @@
 import numpy as np
 
 from witness.errors import InputError
-from witness.families.building import as_integer, as_matrix, check_size
+from witness.families.building import as_integer, as_matrix, check_class_size
 from witness.model.numbers import Number, exact, whole
 from witness.model.table.concept_class import ConceptClass
 
@@ -17,7 +17,7 @@ def random(concepts: int, instances: int, density: Number = 0.5, seed: int = 0) 
     True
     """
     concepts, instances = whole(concepts, "concepts", least=1), whole(instances, "instances", least=1)
-    check_size(concepts, instances)
+    check_class_size(concepts, instances)
     if concepts > 1 << instances:
         raise InputError(
             f"{instances} instances allow only {1 << instances:,} distinct concepts, not {concepts:,}. "

@@ -6,7 +6,7 @@ from witness.errors import InputError, quoted
 from witness.formats.files import FilePath, file_name, read_text
 
 
-def read_graph(path: FilePath, directed: bool) -> Any:
+def read_edges(path: FilePath, directed: bool) -> Any:
     """Read a list of edges into a networkx graph, with the vertices in order of first appearance."""
     import networkx as nx
 

@@ -74,7 +74,7 @@ class SetSystem:
 
 def system_of(rows: list[set[Any]], costs: Any, named: list[tuple[Any, Any]] | None) -> SetSystem:
     """Make a `SetSystem` of sets that `checked_sets` has passed. `named` pairs each with its name."""
-    elements = in_order(set(chain.from_iterable(rows)))
+    elements = in_fixed_order(set(chain.from_iterable(rows)))
     position = {element: number for number, element in enumerate(elements)}
     members = chain.from_iterable(sorted(map(position.__getitem__, row)) for row in rows)
     return SetSystem(
@@ -163,7 +163,7 @@ def _costs_in_order(costs: Any, instances: Sequence[str]) -> tuple[Fraction, ...
     return read_costs(costs, instances)
 
 
-def in_order(elements: set[Any]) -> list[Any]:
+def in_fixed_order(elements: set[Any]) -> list[Any]:
     """Elements in an order that does not depend on hashing."""
     return sorted(elements, key=lambda x: (0, x) if isinstance(x, int | np.integer) else (1, repr(x)))
 

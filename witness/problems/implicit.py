@@ -10,7 +10,7 @@ from witness.errors import InputError, VerificationError, quoted
 from witness.model.cover import Cover
 from witness.model.cover.bits import Bits, pack, set_of
 from witness.model.cover.sets import Sets
-from witness.model.implicit import ImplicitClass, Labels, name_of
+from witness.model.implicit import ImplicitClass, Labels, labels_text
 from witness.model.implicit.asking import current_stop, patiently
 from witness.model.question import Question
 from witness.model.results import Example, Result
@@ -47,7 +47,7 @@ class Implicit(Problem):
         labels = self._cls.labels_of(target)
         if labels not in self._numbers:
             self._numbers[labels] = len(self.names)
-            self.names.append(name_of(labels))
+            self.names.append(labels_text(labels))
             self._targets.append(_Target(Examiner(self._cls, labels)))
         return self._numbers[labels]
 
@@ -77,7 +77,7 @@ class Implicit(Problem):
         known = self._targets[target]
         known.rivals = list(map(known.examiner.rival_of, result.rivals))
         if false := patiently(lambda: _first_false(known.examiner, known.rivals, stop), stop):
-            raise VerificationError(f"{quoted(name_of(false.labels))} is listed as a rival, but is none.")
+            raise VerificationError(f"{quoted(labels_text(false.labels))} is listed as a rival, but is none.")
         if self._cls.is_rival is None:
             return "The lower bound rests on the oracle: the class has no is_rival to check its rivals with."
         return None
@@ -92,7 +92,7 @@ class Implicit(Problem):
         ]
 
 
-def table_of(cls: ImplicitClass, results: Sequence[Result]) -> ConceptClass:
+def listed_class(cls: ImplicitClass, results: Sequence[Result]) -> ConceptClass:
     """The listed class of a result's target and rivals, over which its lower bound is certified."""
     if len(results) != 1:
         raise InputError("A certificate for an implicit class is about one target. Give each its own.")
@@ -109,7 +109,7 @@ class _Target:
 
 
 class _OracleTask(Task):
-    """The task of refuting an oracle's rivals. A certificate names each by its row in `table_of`."""
+    """The task of refuting an oracle's rivals. A certificate names each by its row in `listed_class`."""
 
     has_all_sets = False
 
@@ -134,7 +134,7 @@ class _OracleTask(Task):
             name = self._examiner.cls.instances[min(unusable)]
             return f"The required {quoted(name)} cannot be shown as an example of this target."
         twin = next(rival for rival in self._found if not rival.differs[self._usable].any())
-        return f"No example refutes {quoted(name_of(twin.labels))}."
+        return f"No example refutes {quoted(labels_text(twin.labels))}."
 
     def missed(self, columns: Sequence[int], stop: Stop, most: int) -> Bits | None:
         before = len(self._found)
@@ -186,7 +186,9 @@ class _OracleTask(Task):
                 self._target.witnesses.add(tuple(sorted(shown)))
                 return count > 0
             if self._has_own_test and not self._examiner.is_rival(rival):
-                raise InputError(f"The oracle gave {quoted(name_of(rival.labels))}, but is_rival denies it.")
+                raise InputError(
+                    f"The oracle gave {quoted(labels_text(rival.labels))}, but is_rival denies it."
+                )
             self._found.append(rival)
             self._uses += rival.differs
             merits = rival.differs * self._uses / self._prices
@@ -208,7 +210,7 @@ class _OracleTask(Task):
             if not rival.differs[shown].any():
                 raise InputError(
                     f"The oracle said that the positions {quoted(shown)} leave no rival, and later gave "
-                    f"{quoted(name_of(rival.labels))}. It must find a rival whenever there is one."
+                    f"{quoted(labels_text(rival.labels))}. It must find a rival whenever there is one."
                 )
 
 

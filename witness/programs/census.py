@@ -12,7 +12,7 @@ from witness.model.table.concept_class import Coded, ConceptClass, first_of_each
 from witness.model.table.prior import Tail
 from witness.programs.machine import NO_LABEL, run_all
 from witness.programs.pool import DEFAULT_LENGTH, DEFAULT_STEPS, InputPool, at_most
-from witness.programs.syntax import blocks, text_of
+from witness.programs.syntax import program_blocks, program_text
 from witness.strings.words import gamma_bits, name_of
 
 DEFAULT_INDEX_BITS = 16
@@ -77,9 +77,9 @@ def _class_of(first: dict[bytes, tuple[int, str]], index_bits: int, pool: InputP
 def _first_programs(bits: int, pool: InputPool, stop: Stop) -> dict[bytes, tuple[int, str]]:
     """The labellings of the programs whose indices have exactly `bits` bits, each with its first program."""
     first: dict[bytes, tuple[int, str]] = {}
-    for start, block in blocks(2 ** (bits - 1), 2**bits - 1):
+    for start, block in program_blocks(2 ** (bits - 1), 2**bits - 1):
         labels = run_all(block, pool.strings, pool.steps, give_up=True, stop=stop).labels
         for row in first_of_each(labels):
             if labels[row, -1] != NO_LABEL and labels[row].tobytes() not in first:
-                first[labels[row].tobytes()] = start + row, text_of(block[row])
+                first[labels[row].tobytes()] = start + row, program_text(block[row])
     return first

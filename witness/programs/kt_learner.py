@@ -16,7 +16,7 @@ from witness.model.results import Status
 from witness.model.stop import Stop, Stopped, checked_time_limit, interruptible
 from witness.programs.machine import run_all
 from witness.programs.pool import at_most, checked_bits
-from witness.programs.syntax import Code, blocks, text_of
+from witness.programs.syntax import Code, program_blocks, program_text
 from witness.strings.examples import LabelledStrings, read_examples
 from witness.strings.words import gamma_bits
 
@@ -66,7 +66,7 @@ def learn(
     >>> guess.program, guess.kt
     ('>o', 5.0)
     """
-    stop, budget = Stop(checked_time_limit(time_limit)), checked_budget(budget)
+    stop, budget = Stop(checked_time_limit(time_limit)), checked_kt_budget(budget)
     sample = {checked_bits(string): label for string, label in read_examples(examples).items()}
     phase = 1
     with interruptible(), under_way(lambda: f"Kt: over {phase - 1} bits"):
@@ -85,7 +85,7 @@ def learn(
     return Guess(Status.INFEASIBLE)
 
 
-def checked_budget(budget: object) -> int:
+def checked_kt_budget(budget: object) -> int:
     """Check a user's bound on Kt."""
     return at_most(budget, "The budget", 1, MOST_BUDGET)
 
@@ -94,7 +94,7 @@ def programs_within(most: int, inputs: int) -> Iterator[tuple[int, Code]]:
     """Yield the programs with 2^ℓ ≤ `most`, in blocks small enough to run at once, each with its ℓ."""
     first, rows = 1, max(1, _CELLS_PER_RUN // max(1, inputs))
     while 1 << (bits := gamma_bits(first)) <= most:
-        for _, block in blocks(first, 2 * first - 1):
+        for _, block in program_blocks(first, 2 * first - 1):
             yield from ((bits, block[start : start + rows]) for start in range(0, len(block), rows))
         first *= 2
 
@@ -104,4 +104,4 @@ def _fitting(block: Code, bits: int, sample: dict[str, bool], cost: int, stop: S
     runs = run_all(block, list(sample), cost >> bits, give_up=True, stop=stop)
     totals = np.maximum(runs.steps.sum(axis=1), 1)
     fits = (runs.labels == np.array(list(sample.values()))).all(axis=1) & (totals <= cost >> bits)
-    return [(int(totals[row]) << bits, text_of(block[row])) for row in np.flatnonzero(fits)]
+    return [(int(totals[row]) << bits, program_text(block[row])) for row in np.flatnonzero(fits)]

@@ -19,10 +19,10 @@ from witness.model.numbers import whole
 from witness.model.progress import under_way
 from witness.model.results import Example, Result, Status
 from witness.model.stop import Stop, Stopped, abrupt, checked_time_limit, interrupted, interruptible
-from witness.programs.kt_learner import DEFAULT_BUDGET, checked_budget, learn, programs_within
+from witness.programs.kt_learner import DEFAULT_BUDGET, checked_kt_budget, learn, programs_within
 from witness.programs.machine import labelling, run_all
 from witness.programs.pool import DEFAULT_LENGTH, DEFAULT_STEPS, InputPool
-from witness.programs.syntax import parse, text_of
+from witness.programs.syntax import parse, program_text
 from witness.strings.words import name_of
 
 DEFAULT_EXAMPLES = 5
@@ -43,7 +43,9 @@ class KtTarget:
         """Check the arguments of `teach_kt`."""
         InputPool(max_length, steps)
         most = whole(max_examples, "The maximum number of examples")
-        return KtTarget(text_of(parse(program)), checked_budget(budget), most, int(max_length), int(steps))
+        return KtTarget(
+            program_text(parse(program)), checked_kt_budget(budget), most, int(max_length), int(steps)
+        )
 
     @property
     def pool(self) -> InputPool:

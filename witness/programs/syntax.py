@@ -48,15 +48,15 @@ def parse(program: str) -> Code:
     return code
 
 
-def text_of(code: Code) -> str:
+def program_text(code: Code) -> str:
     """The text of a program whose instructions are numbered."""
     return "".join(INSTRUCTIONS[instruction] for instruction in code)
 
 
-def blocks(first: int, last: int) -> Iterator[tuple[int, Code]]:
+def program_blocks(first: int, last: int) -> Iterator[tuple[int, Code]]:
     """The programs from index `first` to `last`, in blocks of one length, each with its first index.
 
-    >>> [text_of(code) for _, block in blocks(1, 4) for code in block]
+    >>> [program_text(code) for _, block in program_blocks(1, 4) for code in block]
     ['o', '>o', '<o', '+o']
     """
     before = 1

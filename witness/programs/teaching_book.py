@@ -19,7 +19,7 @@ from witness.model.progress import under_way
 from witness.model.stop import Stop, Stopped, checked_time_limit, interruptible
 from witness.programs.machine import cells_of, run_one
 from witness.programs.pool import at_most
-from witness.programs.syntax import text_of
+from witness.programs.syntax import program_text
 from witness.strings.words import strings_up_to
 
 DEFAULT_SIZE = 5
@@ -97,11 +97,11 @@ def book(size: int = DEFAULT_SIZE, *, time_limit: float | None = None) -> Book:
     entries: dict[str, Entry] = {}
     for sample, program in learned.items():
         if program is not None and program not in entries:
-            entries[program] = Entry(program, sample, size_of(sample))
+            entries[program] = Entry(program, sample, total_length(sample))
     return Book(tuple(entries.values()), learned, size, reason)
 
 
-def size_of(sample: InputsWithOutputs) -> int:
+def total_length(sample: InputsWithOutputs) -> int:
     """The total length of a sample's strings."""
     return sum(len(bits) + len(output) for bits, output in sample)
 
@@ -125,7 +125,7 @@ def samples_up_to(size: int) -> list[InputsWithOutputs]:
 def _place(sample: InputsWithOutputs) -> tuple[object, ...]:
     examples = sorted((len(bits + output), len(output), output, bits) for bits, output in sample)
     shape = "".join(str(example[0]) for example in examples)
-    return size_of(sample), _SHAPES.index(shape) if shape in _SHAPES else len(shape), shape, examples
+    return total_length(sample), _SHAPES.index(shape) if shape in _SHAPES else len(shape), shape, examples
 
 
 def _learn_all(learned: dict[InputsWithOutputs, str | None], stop: Stop) -> None:
@@ -149,5 +149,7 @@ def _record(
     for bits, output in {example for number in fitted for example in samples[number]}:
         run = run_one(code, bits, STEPS)
         if run.label is None or run.output != output:
-            raise VerificationError(f"The program {text_of(code)} does not turn {bits!r} into {output!r}.")
-    learned.update(dict.fromkeys((samples[number] for number in fitted), text_of(code)))
+            raise VerificationError(
+                f"The program {program_text(code)} does not turn {bits!r} into {output!r}."
+            )
+    learned.update(dict.fromkeys((samples[number] for number in fitted), program_text(code)))

@@ -11,7 +11,7 @@ from witness.model.stop import Stop
 from witness.regular.batching import LanguageBatches
 from witness.regular.machines import Automaton
 from witness.regular.problem import Languages
-from witness.regular.teaching import comparison, described, is_least_over_all_strings
+from witness.regular.teaching import automaton_keys, comparison, is_least_over_all_strings
 
 _OVER_ALL_STRINGS = "optimal_over_all_strings"
 
@@ -33,7 +33,7 @@ def check_figures(audit: Audited, recheck: bool, time_limit: float | None, worke
     confirmed, stop = True, Stop(time_limit)
     for result, entry in saved.entries():
         target = Automaton.parse(result.concept, languages.alphabet)
-        claims.confirm(described(target))
+        claims.confirm(automaton_keys(target))
         if "comparison" in claims:
             claims.confirm({"comparison": comparison(target, result)})
         if entry.get(_OVER_ALL_STRINGS) is None:

@@ -104,7 +104,7 @@ def teach(
     return Lesson(**parts, automaton=target, optimal_over_all_strings=everywhere, max_length=max_length)
 
 
-def described(target: Automaton) -> dict[str, Any]:
+def automaton_keys(target: Automaton) -> dict[str, Any]:
     """An automaton as the keys of a JSON object."""
     return {"automaton": str(target), "states": target.states, "alphabet": target.alphabet}
 

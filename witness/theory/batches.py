@@ -17,7 +17,7 @@ from witness.model.settings import Settings
 from witness.model.table.concept_class import ConceptClass, checked_class
 from witness.problems.job import Job
 from witness.runs.run import JobRun
-from witness.theory.interval import Interval, ends_of, span, total_of
+from witness.theory.interval import Interval, range_text, total_of, value_and_ends
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,13 @@ class Batches(list[Batch], Tabular):
 
     def as_sheet(self) -> Sheet:
         rows = (
-            (each.complexity, each.count, each.cumulative, span(each.average, True), span(each.maximum, True))
+            (
+                each.complexity,
+                each.count,
+                each.cumulative,
+                range_text(each.average, True),
+                range_text(each.maximum, True),
+            )
             for each in self
         )
         headers = [
@@ -92,7 +98,13 @@ class Batches(list[Batch], Tabular):
         """A row for each batch, with bounds on its average and maximum, and their values where proved."""
         parts = [f"{part}{end}" for part in ("average", "maximum") for end in ("", "_lower", "_upper")]
         rows = [
-            (each.complexity, each.count, each.cumulative, *ends_of(each.average), *ends_of(each.maximum))
+            (
+                each.complexity,
+                each.count,
+                each.cumulative,
+                *value_and_ends(each.average),
+                *value_and_ends(each.maximum),
+            )
             for each in self
         ]
         return data_frame(["complexity", "count", "cumulative", *parts], rows)

@@ -117,10 +117,10 @@ def with_decimal(number: Fraction) -> str:
     return f"{number} ({decimal})" if short else decimal
 
 
-def span(interval: Interval | None, fractions: bool = False) -> str:
+def range_text(interval: Interval | None, fractions: bool = False) -> str:
     """An interval as text: one number where the ends look alike, and otherwise both, rounded outwards.
 
-    >>> span(Interval.of(1, None)), span(Interval.of(Fraction(1, 3), Fraction(2, 3)))
+    >>> range_text(Interval.of(1, None)), range_text(Interval.of(Fraction(1, 3), Fraction(2, 3)))
     ('at least 1', '0.333333 to 0.666667')
     """
     if interval is None:
@@ -137,7 +137,7 @@ def span(interval: Interval | None, fractions: bool = False) -> str:
     return f"{rounded(lower, -1)} to {rounded(upper, 1)}" if lower else f"at most {rounded(upper, 1)}"
 
 
-def ends_of(interval: Interval | None) -> tuple[object, object, object]:
+def value_and_ends(interval: Interval | None) -> tuple[object, object, object]:
     """An interval's exact value, if it is known, and its two ends, with `math.inf` for infinity."""
     if interval is None:
         return None, None, None

@@ -11,7 +11,7 @@ from witness.errors import InputError, quoted
 from witness.formats.files import FilePath, file_name
 from witness.formats.outputs import writing_bytes
 from witness.model.results.display import MathText
-from witness.theory.interval import Interval, span
+from witness.theory.interval import Interval, range_text
 
 try:
     from matplotlib.figure import Figure
@@ -114,7 +114,7 @@ def _bars(axes: Any, complexities: Sequence[int], intervals: Sequence[Interval |
     """One bar for each batch, in two colours where its bounds differ."""
     uppers = [_float(interval.upper if interval else None) for interval in intervals]
     lowers = [_float(interval.lower if interval else None) for interval in intervals]
-    if any(interval and " " in span(interval) for interval in intervals):
+    if any(interval and " " in range_text(interval) for interval in intervals):
         axes.bar(complexities, uppers, color=_GREY, label="upper bound")
         if any(lower > 0 for lower in lowers):
             axes.bar(complexities, lowers, color=_BLUE, label="lower bound")

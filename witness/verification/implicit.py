@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from witness.errors import InputError, VerificationError, WitnessError, quoted
-from witness.model.implicit import ImplicitClass, Labels, name_of
+from witness.model.implicit import ImplicitClass, Labels, labels_text
 from witness.model.question import Question
 from witness.model.results import Example
 from witness.model.stop import Stopped
@@ -35,7 +35,7 @@ class Examiner:
         """Raise if the target is known not to be a concept."""
         if self.cls.lacks(self.target):
             raise InputError(
-                f"The target {quoted(name_of(self.target))} is not in the class. Check its labels."
+                f"The target {quoted(labels_text(self.target))} is not in the class. Check its labels."
             )
 
     def near(self) -> Iterator[Rival]:
@@ -51,7 +51,7 @@ class Examiner:
         if rival.differs[list(shown)].any():
             instance = self.cls.instances[next(at for at in shown if rival.differs[at])]
             raise InputError(
-                f"The oracle gave {quoted(name_of(rival.labels))}, which differs from the target at "
+                f"The oracle gave {quoted(labels_text(rival.labels))}, which differs from the target at "
                 f"{quoted(instance)}. It must agree at every position that is shown."
             )
         return rival
@@ -95,7 +95,7 @@ class Examiner:
         """Raise unless the examples at these positions leave no rival."""
         self.check_target()
         if rival := self.rival(shown):
-            raise VerificationError(f"The witness does not refute {quoted(name_of(rival.labels))}.")
+            raise VerificationError(f"The witness does not refute {quoted(labels_text(rival.labels))}.")
 
 
 def cost_of(witness: Sequence[Example], question: Question) -> int | Fraction:

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from witness.errors import VerificationError, listed, quoted
-from witness.model.cover.decay import at_power, enclose, is_too_long
+from witness.model.cover.decay import at_power, is_too_long, power_bounds
 from witness.model.limits import MAX_DENOMINATOR_BITS
 from witness.model.numbers import exact_sum, exact_text, posterior_text, simplest
 from witness.model.question import Question
@@ -303,7 +303,7 @@ def _share(
 
     if not is_too_long(tail.decay, size):
         return share(tail.decay**size)
-    below = share(enclose(tail.decay, size, _POSTERIOR_BITS + int(tail.mass * scale).bit_length())[1])
+    below = share(power_bounds(tail.decay, size, _POSTERIOR_BITS + int(tail.mass * scale).bit_length())[1])
     if rho is None or not below < rho < share(Fraction(0)):
         return below
     return rho if at_power(lambda power: share(power) >= rho, tail.decay, size) else below

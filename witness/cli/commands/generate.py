@@ -17,7 +17,7 @@ from witness.cli.tables import TableOptions, open_class
 from witness.errors import InputError
 from witness.families.catalogue import NAMES, builder_of, generate
 from witness.formats import write
-from witness.formats.edge_lists import read_graph
+from witness.formats.edge_lists import read_edges
 from witness.formats.instances.json_writer import write_json
 from witness.formats.outputs import check_outputs
 from witness.formats.tables.grid import counted
@@ -27,9 +27,9 @@ from witness.model.table.concept_class import ConceptClass
 app = new_app("generate")
 
 _OF_FILES: dict[str, tuple[str, Callable[..., ConceptClass]]] = {
-    "balls": ("EDGES", lambda file: families.balls(read_graph(file, directed=False))),
-    "neighbourhoods": ("EDGES", lambda file: families.neighbourhoods(read_graph(file, directed=False))),
-    "tournament": ("ARCS", lambda file: families.tournament(read_graph(file, directed=True))),
+    "balls": ("EDGES", lambda file: families.balls(read_edges(file, directed=False))),
+    "neighbourhoods": ("EDGES", lambda file: families.neighbourhoods(read_edges(file, directed=False))),
+    "tournament": ("ARCS", lambda file: families.tournament(read_edges(file, directed=True))),
     "dual": ("TABLE", lambda file: _table(file).dual()),
     "product": ("TABLE TABLE", lambda one, other: _table(one).product(_table(other))),
 }

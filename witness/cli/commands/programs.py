@@ -24,7 +24,7 @@ from witness.programs.shortest import ProgramTeacher, proposition_9
 from witness.programs.teaching_book import DEFAULT_SIZE
 from witness.strings.words import name_of
 from witness.theory.batches import Batch, Batches
-from witness.theory.interval import Interval, as_json, span, with_decimal
+from witness.theory.interval import Interval, as_json, range_text, with_decimal
 
 app = new_app("programs")
 
@@ -119,10 +119,12 @@ def batches(
         shown = [{k: as_json(v) if isinstance(v, Interval) else v for k, v in e.items()} for e in entries]
         print_json({"rho": level, "batches": shown, **figures, "scope": cls.scope})
     else:
-        rows = [[span(v) if isinstance(v, Interval) else v for v in entry.values()] for entry in entries]
+        rows = [
+            [range_text(v) if isinstance(v, Interval) else v for v in entry.values()] for entry in entries
+        ]
         print_table([_HEADERS[key] for key in entries[0]], rows)
-        say(f"Sum of 2^-K · TD_w: {span(found.weighted_sum)}; Proposition 1's bound is 1 + √2.")
-        say(f"Expected TD_w, with the weights scaled to sum to 1: {span(found.mean)}")
+        say(f"Sum of 2^-K · TD_w: {range_text(found.weighted_sum)}; Proposition 1's bound is 1 + √2.")
+        say(f"Expected TD_w, with the weights scaled to sum to 1: {range_text(found.mean)}")
         say(f"These hold {cls.scope}.")
     both = Batches(found.batches + confident)
     if both.reason:

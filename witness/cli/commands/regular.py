@@ -21,9 +21,9 @@ from witness.regular.batching import optima_of, proposition_5
 from witness.regular.census import minimal_automata
 from witness.regular.machines import Automaton
 from witness.regular.problem import Languages
-from witness.regular.teaching import DEFAULT_SECONDS, comparison, described
+from witness.regular.teaching import DEFAULT_SECONDS, automaton_keys, comparison
 from witness.theory.batches import Batch, total_size
-from witness.theory.interval import Interval, span
+from witness.theory.interval import Interval, range_text
 
 app = new_app("regular")
 
@@ -66,7 +66,7 @@ def teach(
     if json:
         document = document_of([lesson], None)
         results = document.pop("results")
-        print_json(document | described(target) | {"results": results, "comparison": compared})
+        print_json(document | automaton_keys(target) | {"results": results, "comparison": compared})
     else:
         say(f"Target: {_summary(target)}")
         print_witness(lesson)
@@ -95,7 +95,7 @@ def learn(
     found = regular.learn(given_examples(examples, file), alphabet, time_limit=time_limit)
     if json:
         facts = {name: getattr(found, name) for name in ("status", "lower_bound", "unique", "disputed")}
-        print_json({**described(found.automaton), **facts, "rival": found.rival and str(found.rival)})
+        print_json({**automaton_keys(found.automaton), **facts, "rival": found.rival and str(found.rival)})
     elif found.status != "optimal":
         say(f"An automaton that fits: {_summary(found.automaton)}")
         say(f"Stopped early. The smallest one has at least {found.lower_bound} states.")
@@ -138,8 +138,8 @@ def batches(
         print_table(BATCH_HEADERS, map(batch_row, solved))
         say(f"These hold {solved.scope}.")
         enclosed = regular.expected(solved, sampling).total
-        say(f"Expected TD_w over all languages and strings, at δ = {delta}: {span(enclosed)}")
-        say(f"Proposition 5's bound: {span(Interval.of(bound, bound))}")
+        say(f"Expected TD_w over all languages and strings, at δ = {delta}: {range_text(enclosed)}")
+        say(f"Proposition 5's bound: {range_text(Interval.of(bound, bound))}")
     return SETTLED if all(batch.settled for batch in solved) else UNPROVED
 
 
@@ -148,7 +148,7 @@ BATCH_HEADERS = ("k", "languages", "sum of TD_w", "average", "maximum", "3k³", 
 
 def batch_row(batch: Batch) -> Sequence[object]:
     """One batch's figures, under `BATCH_HEADERS`."""
-    figures = map(span, (total_size(batch.results), batch.average, batch.maximum))
+    figures = map(range_text, (total_size(batch.results), batch.average, batch.maximum))
     counts = " ".join(f"{size}:{count}" for size, count in optima_of(batch).items())
     return batch.complexity, batch.count, *figures, 3 * batch.complexity**3, counts
 

@@ -7,7 +7,7 @@ from witness.cli import CHECK_FAILED, SETTLED, UNPROVED
 from witness.cli.options import Json, Overwrite, Plot, SolverOptions, check_plot, new_app
 from witness.cli.printing.console import print_json, print_table, progress, say
 from witness.cli.tables import TableOptions, open_class
-from witness.theory.interval import as_json, span
+from witness.theory.interval import as_json, range_text
 from witness.theory.validation import ClassReport, Validation, validate
 from witness.theory.validation.checks import AverageCheck, CheckOutcome
 
@@ -66,7 +66,7 @@ def _print_classes(reports: Sequence[ClassReport]) -> None:
             report.name,
             report.concepts,
             report.instances,
-            span(report.whole.average if report.whole else None),
+            range_text(report.whole.average if report.whole else None),
             _highest([report.whole] if report.whole else []),
             _highest(report.batches),
             report.verdict,
@@ -115,7 +115,8 @@ def _print_summary(found: Validation) -> None:
         report, batch = min(findings, key=lambda finding: finding[1].among)
         say(f"Batches above the paper's 2√N_≤k, which is a finding and no failure: {len(findings):,}.")
         say(
-            f"The smallest: {report.name}, batch {batch.complexity}, {span(batch.average)} > 2√{batch.among}."
+            f"The smallest: {report.name}, batch {batch.complexity}, "
+            f"{range_text(batch.average)} > 2√{batch.among}."
         )
 
 
@@ -126,7 +127,7 @@ def _problems(report: ClassReport) -> list[str]:
             what = (
                 "The average TD" if check.complexity is None else f"The average of batch {check.complexity}"
             )
-            problems.append(f"{what} is {span(check.average)}, above its bound of {check.bound:.6g}.")
+            problems.append(f"{what} is {range_text(check.average)}, above its bound of {check.bound:.6g}.")
     return [*problems, f"Saved as {report.saved}"] if report.saved else problems
 
 

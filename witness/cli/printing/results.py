@@ -13,7 +13,7 @@ from witness.cli import BAD_INPUT, CHECK_FAILED, SETTLED, UNPROVED
 from witness.cli.printing.console import note, print_table, say
 from witness.cli.printing.listing import print_results, readable
 from witness.errors import InputError
-from witness.formats.results.forms import Report, form_for, save, write
+from witness.formats.results.forms import Report, form_for, save, write_report
 from witness.formats.results.summary import Summary
 from witness.model.question import questions_of
 from witness.model.results import Result, some_of, witness_text
@@ -106,7 +106,7 @@ def show(
         if options.form is None:
             print_for_people(found, summary)
         else:
-            write(found, options.form, sys.stdout)
+            write_report(found, options.form, sys.stdout)
     if isinstance(found.uncertified, _Unwritten):
         return BAD_INPUT
     if summary.failures:

@@ -11,7 +11,7 @@ from witness.errors import InputError, VerificationError, quoted, unknown_name, 
 from witness.formats.options import Layout
 from witness.formats.results.kinds import UNLISTED
 from witness.formats.results.summary import plain_number
-from witness.model.implicit import name_of, parse_labels
+from witness.model.implicit import labels_text, parse_labels
 from witness.model.numbers import exact, exact_text, simplest
 from witness.model.question import Question
 from witness.model.results import FAILED, KINDS, Example, Kind, Result, Status
@@ -109,7 +109,7 @@ def entry_of(result: Result, stats: bool = False) -> dict[str, Any]:
     for key in ("share", "share_bound") if result.question.is_partial else ():
         entry[key] = None if (share := getattr(result, key)) is None else exact_text(share)
     if result.rivals:
-        entry["rivals"] = list(map(name_of, result.rivals))
+        entry["rivals"] = list(map(labels_text, result.rivals))
     entry |= result.more_claims()
     if stats:
         root_bound = plain_number(result.stats["root_bound"])

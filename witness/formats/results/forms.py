@@ -12,7 +12,7 @@ from witness.formats.options import as_recorded
 from witness.formats.outputs import writing, writing_bytes
 from witness.formats.results.entries import Header, entry_of, enveloped
 from witness.formats.results.markup import write_latex, write_markdown
-from witness.formats.results.spreadsheet import spreadsheet_of, write_csv
+from witness.formats.results.spreadsheet import spreadsheet_of, write_rows
 from witness.formats.results.summary import Summary
 from witness.model.numbers import exact_text
 from witness.model.question import Question
@@ -90,10 +90,10 @@ def save(report: Report, path: str | os.PathLike[str], overwrite: bool) -> None:
     with writing(path, overwrite) as stream:
         if form in ("csv", "tsv"):
             stream.write("\ufeff")  # without the byte-order mark, Excel does not read UTF-8
-        write(report, form, stream)
+        write_report(report, form, stream)
 
 
-def write(report: Report, form: str, stream: TextIO) -> None:
+def write_report(report: Report, form: str, stream: TextIO) -> None:
     """Write a report as "json", "csv", "tsv", "markdown" or "latex"."""
     results = report.results
     if form == "json":
@@ -103,7 +103,7 @@ def write(report: Report, form: str, stream: TextIO) -> None:
         sheet = results.as_sheet() if isinstance(results, ResultTable) else sheet_of(results)
         (write_markdown if form == "markdown" else write_latex)(report.sheet or sheet, stream)
     else:
-        write_csv(*_rows_of(report), stream, "\t" if form == "tsv" else ",")
+        write_rows(*_rows_of(report), stream, "\t" if form == "tsv" else ",")
 
 
 def _rows_of(report: Report) -> tuple[Sequence[str], Iterable[Sequence[Any]]]:

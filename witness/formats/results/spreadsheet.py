@@ -18,7 +18,7 @@ _FORMULA = re.compile(r"[\t\r\n']|\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 _SHEET_PRECISION = Context(prec=15)
 
 
-def write_csv(
+def write_rows(
     headers: Sequence[str], rows: Iterable[Sequence[object]], stream: TextIO, separator: str = ","
 ) -> None:
     """Write our own headers, and some rows. Text is quoted, and numbers are not."""

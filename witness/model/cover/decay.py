@@ -24,7 +24,7 @@ def at_power(monotone: Callable[[Fraction], Answer], decay: Fraction | int, expo
     """
     bits, in_full = _FIRST_BITS, (decay.denominator - 1).bit_length() * exponent
     while in_full > max(bits, _SHORT_BITS):
-        low, high = map(monotone, enclose(decay, exponent, bits))
+        low, high = map(monotone, power_bounds(decay, exponent, bits))
         if low == high:
             return low
         bits *= 4
@@ -36,7 +36,7 @@ def is_too_long(decay: Fraction, exponent: int) -> bool:
     return exponent * math.log10(decay.denominator) > MAX_DIGITS
 
 
-def enclose(decay: Fraction | int, exponent: int, bits: int) -> tuple[Fraction, Fraction]:
+def power_bounds(decay: Fraction | int, exponent: int, bits: int) -> tuple[Fraction, Fraction]:
     """A lower and an upper bound on `decay**exponent`, computed with `bits` binary places."""
     base = (decay.numerator << bits) // decay.denominator
     low = high = 1 << bits

@@ -121,10 +121,10 @@ def refuse_implicit(cls: object) -> None:
         raise InputError("This class is not listed, and that needs a table. Solve it one target at a time.")
 
 
-def name_of(labels: Labels) -> str:
+def labels_text(labels: Labels) -> str:
     """Labels as one text, which `parse_labels` reads back.
 
-    >>> name_of((0, 1, 1)), name_of((10, "a"))
+    >>> labels_text((0, 1, 1)), labels_text((10, "a"))
     ('011', '[10,"a"]')
     """
     if set(labels) <= set(range(10)):

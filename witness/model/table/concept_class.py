@@ -15,7 +15,7 @@ from witness.model.limits import check_shape
 from witness.model.numbers import Number
 from witness.model.question import KnownOptima
 from witness.model.results.display import MathText, Sheet, Tabular, data_frame, printable
-from witness.model.set_system import checked_sets, in_order
+from witness.model.set_system import checked_sets, in_fixed_order
 from witness.model.table.attributes import read_complexity, read_costs, read_groups, read_prior
 from witness.model.table.frames import coded_frame, is_frame, names_along
 from witness.model.table.labels import (
@@ -362,9 +362,11 @@ def of_sets(sets: Any, domain: Iterable[Hashable] | None) -> dict[str, Any]:
     declared = dict.fromkeys(() if domain is None else domain)
     rows, named = checked_sets(sets, declared), named_items(sets)
     used = set().union(*rows)
-    elements = in_order(used) if domain is None else list(declared)
+    elements = in_fixed_order(used) if domain is None else list(declared)
     if strangers := used.difference(elements):
-        raise InputError(f"The sets hold {listed(in_order(strangers))}, which the instances lack. Add them.")
+        raise InputError(
+            f"The sets hold {listed(in_fixed_order(strangers))}, which the instances lack. Add them."
+        )
     check_shape(len(rows), len(elements))
     column_of = {element: column for column, element in enumerate(elements)}
     codes = np.zeros((len(rows), len(elements)), np.int8)

@@ -76,10 +76,10 @@ def as_key(rivalry: Rivalry, tree: Tree, ending: Ending) -> list[dict[str, Any]]
             for place, child in sorted(node.branches, key=lambda branch: branch[0])
         ]
 
-    return numbered(tree, rivalry.everyone, ask, ending)
+    return numbered_steps(tree, rivalry.everyone, ask, ending)
 
 
-def numbered(tree: Tree, everyone: int, ask: Ask, ending: Ending) -> list[dict[str, Any]]:
+def numbered_steps(tree: Tree, everyone: int, ask: Ask, ending: Ending) -> list[dict[str, Any]]:
     """A tree as a list of questions. Each answer has the `next` question's number, from 1, or an ending.
 
     Answers that leave the same concepts for the same questions share a number.

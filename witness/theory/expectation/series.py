@@ -14,7 +14,7 @@ from witness.model.numbers import Number
 from witness.model.results.display import MathText, Sheet, Tabular, data_frame
 from witness.theory.expectation.growth import Growth, Moment
 from witness.theory.expectation.sampling import named_sampling
-from witness.theory.interval import Interval, ends_of, span, total_of
+from witness.theory.interval import Interval, range_text, total_of, value_and_ends
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Expected(Tabular):
             mass, count = total_of(term.mass for term in later), sum(term.count or 0 for term in later)
             together = Term.of_sum(None, count, mass, total_of(term.contribution for term in later))
             named[folded] = [(f"{later[0].complexity} to {later[-1].complexity}", together)]
-        rows = ((name, term.count, *map(span, term.parts)) for name, term in named)
+        rows = ((name, term.count, *map(range_text, term.parts)) for name, term in named)
         headers = [*map(MathText, ("k", "N_k", "V_k")), "average", "contribution"]
         return Sheet(headers, rows, len(named), list(self._notes()))
 
@@ -111,7 +111,9 @@ class Expected(Tabular):
         names = [
             name + end for name in ("mass", "average", "contribution") for end in ("", "_lower", "_upper")
         ]
-        rows = [(term.complexity, term.count, *chain(*map(ends_of, term.parts))) for term in self.terms]
+        rows = [
+            (term.complexity, term.count, *chain(*map(value_and_ends, term.parts))) for term in self.terms
+        ]
         return data_frame(["complexity", "count", *names], rows)
 
     def plot(self, path: FilePath | None = None, *, overwrite: bool = False) -> Any:
@@ -119,11 +121,11 @@ class Expected(Tabular):
         from witness.theory.plots import plot_expectation
 
         listed = {term.complexity: term.parts for term in self.terms if term.complexity is not None}
-        rest = f", of which later batches: {span(self.terms[-1].contribution)}" * self.infinite_class
-        return plot_expectation(self.measure, listed, span(self.total) + rest).saved(path, overwrite)
+        rest = f", of which later batches: {range_text(self.terms[-1].contribution)}" * self.infinite_class
+        return plot_expectation(self.measure, listed, range_text(self.total) + rest).saved(path, overwrite)
 
     def _notes(self) -> Iterator[str]:
-        yield f"E_v[{self.measure}]: {span(self.total, fractions=True)}" + f", {self.scope}" * bool(
+        yield f"E_v[{self.measure}]: {range_text(self.total, fractions=True)}" + f", {self.scope}" * bool(
             self.scope
         )
         if self.total.lower is None:

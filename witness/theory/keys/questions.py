@@ -26,7 +26,7 @@ from witness.model.table.labels import UNKNOWN
 from witness.model.table.states import State, decimal_text, measured, ratios_of, states_of
 from witness.theory.dimensions.rivalry import Rivalry, as_set, rows_in
 from witness.theory.dimensions.splits import Splitter
-from witness.theory.dimensions.trees import LEAF, Branch, Tree, numbered
+from witness.theory.dimensions.trees import LEAF, Branch, Tree, numbered_steps
 
 LARGEST_CODE = 20
 """Whole numbers up to this size are taken for the codes of states, and not for measurements."""
@@ -172,7 +172,7 @@ class KeyQuestions:
             ]
             return self._cls.instances[column], self._with_thresholds(column, bands, concepts) + states
 
-        return numbered(tree, self._rivalry.everyone, ask, self._rivalry.leaf)
+        return numbered_steps(tree, self._rivalry.everyone, ask, self._rivalry.leaf)
 
     def _answers_about(self, column: int) -> Iterator[list[tuple[State | Band, int]]]:
         if column in self._distinct:
