@@ -69,6 +69,7 @@ def test_the_optima_are_those_of_the_search_alone(seed, monkeypatch):
     options = {"measure": "td", "skip_inseparable": seed % 2 == 1, "forbid": ["x5"] * (seed % 3 == 0)}
     monkeypatch.setattr(bulk, "plan_for", lambda *_: None)
     expected = witness.solve_all(cls, workers=1, **options)
+    monkeypatch.setattr(bulk, "has_parts_to_sweep", lambda _: True)
     monkeypatch.setattr(bulk, "plan_for", lambda *_: Plan(5 + seed // 4, 10**6))
     results = witness.solve_all(cls, workers=1 + seed % 2, **options)
     assert [(r.size, r.inseparable) for r in results] == [(r.size, r.inseparable) for r in expected]
@@ -88,6 +89,7 @@ def test_the_optima_are_those_of_the_search_alone(seed, monkeypatch):
 def test_a_table_with_more_than_two_labels_or_other_terms_is_not_swept(changes, cell, monkeypatch):
     cells = (np.random.default_rng(0).random((330, 22)) < 0.5).astype(int).astype(object)
     cells[7, 7] = cell
+    monkeypatch.setattr(bulk, "has_parts_to_sweep", lambda _: True)
     monkeypatch.setattr(bulk, "plan_for", lambda *_: Plan(5, 10**6))
     results = witness.solve_all(witness.ConceptClass(cells, **changes), workers=1)
     assert not any("sweep" in result.stats["seconds"] for result in results)
