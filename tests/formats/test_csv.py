@@ -151,6 +151,7 @@ def test_the_fast_path_agrees_with_the_standard_library(tmp_path_factory, data, 
     path = tmp_path_factory.getbasetemp() / "fast.csv"
     path.write_bytes(stream.getvalue().encode())
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(gathering, "CELLS_PER_STEP", 8)
+        patch.setattr(gathering, "CELLS_PER_STEP", 16)
+        patch.setattr(gathering, "_TEXTS_PER_STEP", 8)
         found = rows(load(path, literal=True).table)
     assert found == {name: tuple(None if x == "" else x for x in row) for name, row in expected.items()}

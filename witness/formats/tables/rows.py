@@ -13,6 +13,8 @@ from witness.formats.tables.records import Record, records_of
 from witness.model.limits import check_shape
 from witness.model.table.labels import Codes
 
+_TEXTS_PER_STEP = 1 << 12  # cells that become Python objects; so many stay in the cache
+
 
 class RowReader:
     """Collects rows of one width, and packs their cells into an array as they arrive."""
@@ -28,16 +30,18 @@ class RowReader:
         """Add a row of `width` cells."""
         self.lines.append(line)
         self._waiting += cells
-        if len(self._waiting) >= CELLS_PER_STEP:
+        if len(self._waiting) >= _TEXTS_PER_STEP:
             self._pack()
 
     def add_lines(
         self, lines: Iterator[str], line: int, separator: str, fitted: Callable[[Record], list[Any]]
     ) -> None:
         """Add all the lines that are not blank. The first has the number `line`."""
-        while block := list(islice(lines, max(1, CELLS_PER_STEP // self.width))):
-            end = line + len(block)
-            if self._add_characters(block, line, separator) or self._add_unquoted(block, line, separator):
+        step = _TEXTS_PER_STEP
+        while block := list(islice(lines, max(1, step // self.width))):
+            end, are_characters = line + len(block), self._add_characters(block, line, separator)
+            step = CELLS_PER_STEP if are_characters else _TEXTS_PER_STEP
+            if are_characters or self._add_unquoted(block, line, separator):
                 line = end
                 continue
             for record, line in records_of(chain(block, lines), separator, line):  # noqa: B020
