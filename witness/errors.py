@@ -112,15 +112,17 @@ Value = TypeVar("Value")
 def checking_keywords(
     function: Callable[Arguments, Value],
     misplaced: Callable[[str], InputError | None] = lambda keyword: None,
+    is_method: bool = False,
 ) -> Callable[Arguments, Value]:
     """Wrap a function so that it refuses unknown keywords. `misplaced` may supply a better error."""
     known = signature(function).parameters
+    offered = list(known)[is_method:]
     is_open = any(parameter.kind is parameter.VAR_KEYWORD for parameter in known.values())
 
     @wraps(function)
     def checked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Value:
         for keyword in () if is_open else keywords.keys() - known:
-            raise misplaced(keyword) or unknown_name("option", keyword, known)
+            raise misplaced(keyword) or unknown_name("option", keyword, offered)
         return function(*arguments, **keywords)
 
     return checked
@@ -133,6 +135,6 @@ def checking_method_keywords(cls: type[Value]) -> type[Value]:
         if not isfunction(function) or (name.startswith("_") and name != "__init__"):
             continue
         if name == "__init__" or member is not function or function.__defaults__ or function.__kwdefaults__:
-            checked = checking_keywords(function)
+            checked = checking_keywords(function, is_method=not isinstance(member, staticmethod))
             setattr(cls, name, checked if member is function else type(member)(checked))
     return cls

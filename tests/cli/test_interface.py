@@ -135,8 +135,9 @@ def test_functions_spell_out_their_options(name):
     ],
 )
 def test_classes_and_methods_name_a_mistyped_keyword(call):
-    with pytest.raises(witness.InputError, match="There is no option 'priors'"):
+    with pytest.raises(witness.InputError, match="There is no option 'priors'") as refusal:
         call(priors=1)
+    assert "'self'" not in str(refusal.value)
 
 
 @pytest.mark.parametrize("module", [witness, witness.families, witness.regular, witness.programs])

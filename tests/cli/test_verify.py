@@ -421,3 +421,14 @@ def test_a_saved_file_is_settled_if_its_command_was(command, limit, cli, tmp_pat
     saved.write_text(run.out, "utf-8")
     assert witness.read_results(saved).settled == (run.status == 0)
     assert limit or run.status == 0
+
+
+@pytest.mark.parametrize("command", ["key", "dimensions"])
+def test_measures_that_claim_to_be_about_languages_are_refused(command, cli, tmp_path):
+    cls, table, saved = witness.families.monomials(2), tmp_path / "table.json", tmp_path / "saved.json"
+    witness.write(cls, table)
+    document = cli(command, table, "--json").json
+    document["question"] = cli("regular", "teach", "a*", "--json").json["question"]
+    saved.write_text(json.dumps(document), "utf-8")
+    with pytest.raises(witness.InputError, match="is no result that can be replayed"):
+        witness.verify(cls, saved)

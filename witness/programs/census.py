@@ -57,7 +57,7 @@ def take_census(index_bits: int, pool: InputPool, stop: Stop) -> Census:
             for labels, program in _first_programs(done + 1, pool, stop).items():
                 first.setdefault(labels, program)
             done += 1
-    reason = None if done == index_bits else f"The time sufficed to list the programs of {done} index bits."
+    reason = None if done == index_bits else f"The listing ended after the programs of {done} index bits."
     return Census(_class_of(first, done, pool), reason)
 
 

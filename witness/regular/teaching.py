@@ -76,7 +76,7 @@ def teach(
         backend: "cpsat" or "maxsat" to leave the lower bound to that solver.
         time_limit: Seconds, or `None` for no limit. Beyond four states a proof can take very long.
         workers: The threads to use; by default one for each CPU.
-        symmetry: Look for symmetries of the listed strings and rivals, if the problem proves hard.
+        symmetry: Makes no difference here, since the search over strings never looks for symmetries.
         client: A Dask client, or a scheduler's address, to solve on a cluster.
         output: A JSON Lines file to keep the result in.
         resume: Keep the result in `output` if it is settled, and else its better bounds.

@@ -51,7 +51,10 @@ UNLISTED = tuple(kind.option for kind in _OTHERS if kind.option)
 
 
 def kind_of(document: Mapping[str, Any], table_options: Mapping[str, Any]) -> SavedKind | None:
-    """The kind of a saved JSON object, or `None` if it is from a command whose output cannot be replayed."""
-    if "command" in document:
-        return next((kind for kind in _OTHERS if kind.command and kind.command == document["command"]), None)
-    return next((kind for kind in _OTHERS if kind.option in table_options or kind.key in document), _RESULTS)
+    """The kind of a saved JSON object, or `None` if it is of no kind that can be replayed."""
+    if "command" not in document:
+        fitting = (kind for kind in _OTHERS if kind.option in table_options or kind.key in document)
+        return next(fitting, _RESULTS)
+    if not table_options.keys().isdisjoint(UNLISTED):  # those commands are always about a table
+        return None
+    return next((kind for kind in _OTHERS if kind.command and kind.command == document["command"]), None)

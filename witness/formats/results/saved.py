@@ -177,6 +177,8 @@ def of_document(document: dict[str, Any], name: str) -> Saved:
         header, listed_entries = Header.from_json(document), document.get("results", [])
         if not isinstance(listed_entries, list):
             raise InputError(f"results is {quoted(listed_entries)}. It must be a list.")
+    if kind_of(document, header.table_options) is None:
+        raise _not_replayed(name)
     classes = document.get("twins") if "results" in document else None
     names_at = cache(partial(_names_at, classes))
 
