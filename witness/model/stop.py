@@ -5,13 +5,14 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import wait
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
+from functools import partial
 from numbers import Real
 from typing import TypeVar
 
 from witness.errors import InputError, quoted
-from witness.model.threads import Workers, leave_if_program_ended
+from witness.model.threads import fulfil, join, leave_if_program_ended, started
 
 Value = TypeVar("Value")
 
@@ -125,8 +126,8 @@ class Stop:
         The work gets its own thread, since Python handles signals only on the main thread. If it
         ignores `halt` for `patience` seconds, it is left to end by itself, and the result is `None`.
         """
-        pool = Workers(1)
-        future = pool.submit(work)
+        future = Future[Value]()
+        thread = started(partial(fulfil, future, work))
         try:
             while not wait([future], _POLL_SECONDS).done and not self.due():
                 pass
@@ -135,7 +136,8 @@ class Stop:
             while not future.done() and time.monotonic() < last_call:
                 halt()
                 wait([future], _POLL_SECONDS)
-            pool.shutdown(wait=future.done())
+            if future.done():
+                join(thread)
         return future.result() if future.done() else None
 
 

@@ -63,7 +63,7 @@ class Workers(Executor):
         if len(self._threads) < self._count:
             self._threads.append(started(self._serve))
         future = Future[Value]()
-        self._tasks.put(partial(_fulfil, future, partial(work, *args, **kwargs)))
+        self._tasks.put(partial(fulfil, future, partial(work, *args, **kwargs)))
         return future
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
@@ -82,7 +82,8 @@ class Workers(Executor):
                 leave_if_program_ended()
 
 
-def _fulfil(future: Future[Any], work: Callable[[], object]) -> None:
+def fulfil(future: Future[Any], work: Callable[[], object]) -> None:
+    """Run `work`, and put its value or its error in the future."""
     if future.set_running_or_notify_cancel():
         try:
             future.set_result(work())
