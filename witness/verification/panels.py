@@ -10,6 +10,7 @@ import numpy as np
 from witness.errors import VerificationError, listed, quoted
 from witness.model.question import Question
 from witness.model.results import Example
+from witness.model.set_system import SetSystem
 from witness.model.stop import Stopped
 from witness.model.table.concept_class import ConceptClass
 from witness.model.table.labels import UNKNOWN, Codes
@@ -44,7 +45,7 @@ def check_no_panel(cls: ConceptClass, question: Question, twins: Sequence[str]) 
     """Raise unless the first of these twins and its first rival among them are indeed inseparable."""
     first, *others = map(cls.index, twins)
     rivals = [row for row in others if cls.groups is None or cls.groups[row] != cls.groups[first]][:1]
-    columns = _Columns(cls, _usable(cls, question), None if cls.is_plain else CellComparison(cls))
+    columns = _columns_of(cls, usable_names(cls, question))
     pair = _Table(columns, [first, *rivals], question.least_hits)
     if question.skip_inseparable or not rivals or not pair.together(0, 0b10):
         raise VerificationError(f"The result says infeasible, but a panel can separate {listed(twins)}.")
@@ -54,7 +55,7 @@ def check_twin_classes(
     cls: ConceptClass, question: Question, classes: Sequence[Sequence[str]], late: Callable[[], bool]
 ) -> None:
     """Raise unless each class has rivals, and every two of its rows are twins."""
-    usable = _Columns(cls, _usable(cls, question), None if cls.is_plain else CellComparison(cls))
+    usable = _columns_of(cls, usable_names(cls, question))
     for names in classes:
         rows = list(map(cls.index, names))
         if len(set(rows)) < len(rows) or len({cls.groups[row] if cls.groups else row for row in rows}) < 2:
@@ -73,7 +74,7 @@ def check_no_other_twins(
     cls: ConceptClass, question: Question, classes: Sequence[Sequence[str]], late: Callable[[], bool]
 ) -> None:
     """Raise unless every two twins of different groups share a class."""
-    usable = _Columns(cls, _usable(cls, question), None if cls.is_plain else CellComparison(cls))
+    usable = _columns_of(cls, usable_names(cls, question))
     homes = defaultdict[int, tuple[int, ...]](tuple)
     for number, names in enumerate(classes):
         for row in map(cls.index, names):
@@ -100,7 +101,7 @@ def check_no_other_twins(
 
 def pairs_together(cls: ConceptClass, names: list[str], late: Callable[[], bool], times: int = 1) -> int:
     """How many pairs of rows, from different groups, these columns separate fewer than so many times."""
-    chosen, pairs = _Columns(cls, names, None if cls.is_plain else CellComparison(cls)), 0
+    chosen, pairs = _columns_of(cls, names), 0
     for rows in _possibly_together(chosen, times):
         # Equal rows of one group have equally many partners. Without groups, all rows are put in one.
         alike = defaultdict[Hashable, dict[bytes, list[int]]](dict)
@@ -124,7 +125,7 @@ def pairs_together(cls: ConceptClass, names: list[str], late: Callable[[], bool]
 def separates_some(cls: ConceptClass, names: list[str], late: Callable[[], bool]) -> bool:
     """Whether these columns separate any two rows of different groups. It looks no further than the first."""
     groups = list(cls.members.values()) if cls.groups else [[row] for row in range(len(cls))]
-    chosen = _Columns(cls, names, None if cls.is_plain else CellComparison(cls))
+    chosen = _columns_of(cls, names)
     table, start = _Table(chosen, [row for group in groups for row in group], 1), 0
     for group in groups:
         earlier = (1 << start) - 1
@@ -136,25 +137,30 @@ def separates_some(cls: ConceptClass, names: list[str], late: Callable[[], bool]
     return False
 
 
-def _usable(cls: ConceptClass, question: Question) -> list[str]:
+def usable_names(table: ConceptClass | SetSystem, question: Question) -> list[str]:
+    """The instances that the question does not forbid."""
     forbidden = set(question.forbid)
-    return [name for name in cls.instances if name not in forbidden]
+    return [name for name in table.instances if name not in forbidden]
+
+
+def _columns_of(cls: ConceptClass, names: list[str]) -> "_Columns":
+    return _Columns(cls, names, None if cls.is_plain else CellComparison(cls))
 
 
 def _unseparated_pair(
     cls: ConceptClass, question: Question, names: list[str], late: Callable[[], bool]
 ) -> tuple[int, int] | None:
     """Two rows that the panel must separate and does not."""
-    skipping, usable_names = question.skip_inseparable, _usable(cls, question)
-    if skipping and len(names) == len(usable_names):
+    skipping, usable = question.skip_inseparable, usable_names(cls, question)
+    if skipping and len(names) == len(usable):
         return None  # what all the usable columns leave together is inseparable
     comparison = None if cls.is_plain else CellComparison(cls)
     chosen = _Columns(cls, names, comparison)
     # A pair that the panel leaves short is excused if these columns do too.
     if question.best_effort:
-        others, times = _Columns(cls, sorted(set(usable_names) - set(names)), comparison), 1
+        others, times = _Columns(cls, sorted(set(usable) - set(names)), comparison), 1
     else:
-        others, times = _Columns(cls, usable_names if skipping else [], comparison), question.redundancy
+        others, times = _Columns(cls, usable if skipping else [], comparison), question.redundancy
     for rows in _possibly_together(chosen, question.redundancy):
         if skipping:  # of equal rows in one group, or in none, any one stands for all
             keys = (

@@ -12,7 +12,7 @@ from witness.model.results import Example
 from witness.model.set_system import SetSystem
 from witness.model.table.concept_class import ConceptClass
 from witness.model.table.names import positions_of
-from witness.verification.panels import pairs_together, separates_some
+from witness.verification.panels import pairs_together, separates_some, usable_names
 from witness.verification.targets import check_choice, checked_budget, costs_by_name, hits_of, total_cost
 
 
@@ -34,7 +34,7 @@ class PartialPanelReferee:
     """Replays the partial panels of one question. It counts the inseparable pairs only once."""
 
     def __init__(self, cls: ConceptClass, question: Question) -> None:
-        self._cls, self._question, self._usable = cls, question, _usable(cls, question)
+        self._cls, self._question, self._usable = cls, question, usable_names(cls, question)
         self._inseparable: int | None = None
 
     def inseparable(self, late: Callable[[], bool]) -> int:
@@ -55,11 +55,6 @@ class PartialPanelReferee:
         return cost, _checked_share(question, everything - left, everything - self.inseparable(late))
 
 
-def _usable(table: ConceptClass | SetSystem, question: Question) -> list[str]:
-    forbidden = set(question.forbid)
-    return [name for name in table.instances if name not in forbidden]
-
-
 def _checked_choice(
     table: ConceptClass | SetSystem, question: Question, witness: Sequence[Example]
 ) -> tuple[list[str], list[str], int | Fraction]:
@@ -69,7 +64,7 @@ def _checked_choice(
     if strangers := set(chosen).difference(table.instances):
         raise VerificationError(f"There are no instances {listed(sorted(strangers))}.")
     cost = checked_budget(total_cost(costs_by_name(table, question), witness), question)
-    return chosen, _usable(table, question), cost
+    return chosen, usable_names(table, question), cost
 
 
 def _checked_share(question: Question, reached: int | Fraction, reachable: int | Fraction) -> Fraction:

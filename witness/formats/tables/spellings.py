@@ -42,7 +42,7 @@ def genotype_of(label: Label, known: Collection[str] = ()) -> Label | None:
     alleles = alleles_in(text)
     if text not in known and (
         any(allele in _NO_ALLELE and allele not in known for allele in alleles)
-        or re.sub("[ _-]", "", text.lower()) in _NO_CALL
+        or _as_one_word(text) in _NO_CALL
         or text in FAILED_LOCI
     ):
         return None
@@ -54,7 +54,11 @@ def genotype_of(label: Label, known: Collection[str] = ()) -> Label | None:
 
 def is_failed_call(text: str) -> bool:
     """Whether a text is one of the words, such as No Call, that a laboratory writes for a failed assay."""
-    return re.sub("[ _-]", "", text.lower()) in _FAILED_CALLS
+    return _as_one_word(text) in _FAILED_CALLS
+
+
+def _as_one_word(text: str) -> str:
+    return re.sub("[ _-]", "", text.lower())
 
 
 def alleles_in(text: str) -> list[str]:

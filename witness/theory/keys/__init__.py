@@ -180,6 +180,7 @@ def replay_key(
     """Check a saved key. With `recheck`, also search afresh."""
     checker, skip = checker_for(cls, document)
     line = f"key: {checker.check_key(document)}"
+    # The aims are part of the question. Reading them counts them as checked, even where no key exists.
     expected, fewest_steps = (document.get(aim) is True for aim in ("expected", "fewest_steps"))
     if not recheck or document["status"] == Status.INFEASIBLE:
         return [Finding(line)]
