@@ -19,6 +19,7 @@ import witness
 from benchmarks import symmetric_problems as problems
 from benchmarks.data import DATA
 from benchmarks.measuring import called_by, figure, print_table
+from benchmarks.sparse_covers import from_file
 from witness import families
 
 Sets = list[list[int]]
@@ -29,16 +30,11 @@ def rivals(cls: witness.ConceptClass) -> Sets:
     return [np.flatnonzero(row != cls.codes[0]).tolist() for row in cls.codes[1:]]
 
 
-def from_file(name: str) -> Sets:
-    system = witness.read(DATA / "covers" / name)
-    return [members.tolist() for members in np.split(system.members, system.starts[1:-1])]
-
-
 # The optimum of each problem, and its sets or else its table for a panel.
 SINGLE: dict[str, tuple[int, Callable[[], Sets | np.ndarray]]] = {
     "TD in `parities(8)`": (8, lambda: rivals(families.parities(8))),
     "TD of a constant in `juntas(7, 3)`": (12, lambda: rivals(families.juntas(7, 3))),
-    "scpclr10": (25, partial(from_file, "scpclr10.txt")),
+    "scpclr10": (25, lambda: from_file(DATA / "covers" / "scpclr10.txt")[0]),
     "stein81": (61, partial(problems.affine_lines, 3, 4)),
     "The football pool for 5 matches": (27, partial(problems.balls, 3, 5)),
     "Blocking the affine plane of order 7": (13, partial(problems.affine_lines, 7, 2)),

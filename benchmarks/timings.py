@@ -14,6 +14,7 @@ import numpy as np
 import witness
 from benchmarks.census import census
 from benchmarks.data import DATA
+from benchmarks.sparse_covers import random_cover
 from benchmarks.workloads import WORKLOADS, random_matrix
 from witness import families, regular
 
@@ -99,9 +100,8 @@ def public(function: Callable[..., witness.Result], file: str, **reading: object
     return lambda: function(table, skip_inseparable=True, workers=1).cost
 
 
-def random_cover(sets: int, columns: int, size: int) -> Work:
-    chance = np.random.default_rng(0)
-    members = [chance.choice(columns, size, replace=False).tolist() for _ in range(sets)]
+def covering(sets: int, columns: int, size: int) -> Work:
+    members, _ = random_cover(sets, columns, size, highest_cost=1)
     return lambda: witness.hitting_set(members, workers=1).cost
 
 
@@ -148,8 +148,8 @@ PIECES: dict[str, Callable[[], Work]] = {
     "reading a VCF of 8x200000": partial(reading_vcf, 8, 200_000),
     "census of 20,000 rows": lambda: solving(witness.ConceptClass(census(20_000))),
     "verifying its results": partial(verifying, 20_000),
-    "cover of 500 pairs in 150": partial(random_cover, 500, 150, 2),
-    "cover of 200 sets of 5 in 80": partial(random_cover, 200, 80, 5),
+    "cover of 500 pairs in 150": partial(covering, 500, 150, 2),
+    "cover of 200 sets of 5 in 80": partial(covering, 200, 80, 5),
     "listing the witnesses of random-500x80": lambda: listing(witness.witnesses, random_matrix(500, 80), 0),
     "listing the keys of a census": lambda: listing(witness.panels, census(10_000), minimal=True),
     **{
