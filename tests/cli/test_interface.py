@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 import witness
-from witness.problems import problem
+from witness.solvers.pipeline import Pipeline
 from witness.theory.dimensions import verify_dimensions
 
 KINDS = {
@@ -90,8 +90,8 @@ def test_a_result_names_its_measure():
 
 
 def test_a_false_claim_ends_a_whole_run(table, monkeypatch):
-    honest = problem.solve_cover
-    monkeypatch.setattr(problem, "solve_cover", lambda *a, **k: honest(*a, **k)._replace(columns=(0,)))
+    honest = Pipeline.solve
+    monkeypatch.setattr(Pipeline, "solve", lambda *a, **k: honest(*a, **k)._replace(columns=(0,)))
     with pytest.raises(witness.VerificationError, match="does not refute"):
         witness.solve_all(table, backend="maxsat")
 

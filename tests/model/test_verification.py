@@ -8,7 +8,7 @@ import witness
 from tests import brute_force
 from tests.random_classes import random_class, random_rho, seeded
 from witness.model.question import Question
-from witness.problems import problem
+from witness.solvers.pipeline import Pipeline
 from witness.solvers.solution import Solution
 from witness.verification.targets import Referee
 
@@ -44,7 +44,7 @@ def test_a_wrong_label_or_a_repeated_example_is_rejected(table1):
     "lie", [Solution((3,), 1, 1, "cpsat"), Solution(None, 0, 0, "cpsat", infeasible=True)]
 )
 def test_a_solver_that_lies_is_caught_before_the_user_sees_it(table1, monkeypatch, lie):
-    monkeypatch.setattr(problem, "solve_cover", lambda *_, **__: lie)
+    monkeypatch.setattr(Pipeline, "solve", lambda *_, **__: lie)
     with pytest.raises(witness.VerificationError):
         witness.solve(table1, "c4", backend="cpsat")
 

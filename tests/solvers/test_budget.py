@@ -15,6 +15,7 @@ from witness.model.cover.bits import pack
 from witness.model.settings import BACKENDS
 from witness.model.stop import Stop
 from witness.solvers.budget import solve_within
+from witness.solvers.pipeline import Pipeline
 
 COLUMNS = 8
 
@@ -53,7 +54,9 @@ def least_left(cover, budget):
 def test_the_least_weight_is_found_and_proved(backend):
     for rng in seeded(15):
         cover, budget = random_case(rng)
-        found = solve_within(cover, budget, backend, hint=rng.sample(cover.usable(), rng.randint(0, 2)))
+        found = solve_within(
+            cover, budget, Pipeline(backend), hint=rng.sample(cover.usable(), rng.randint(0, 2))
+        )
         expected = least_left(cover, budget)
         assert (found is None) == (expected is None)
         if expected is not None:
@@ -66,7 +69,7 @@ def test_work_that_is_cut_short_has_true_bounds():
     gaps = 0
     for rng in seeded(30):
         cover, budget = random_case(rng)
-        found, expected = solve_within(cover, budget, stop=Stop(0)), least_left(cover, budget)
+        found, expected = solve_within(cover, budget, Pipeline(stop=Stop(0))), least_left(cover, budget)
         if expected is not None:
             assert found.least_left <= expected <= found.left == left_by(cover, found.columns)
             gaps += found.least_left < found.left

@@ -17,7 +17,7 @@ from witness.model.cover.bits import pack, set_of
 from witness.model.cover.sets import Sets
 from witness.model.stop import Stop
 from witness.solvers.lazy import solve_lazily
-from witness.solvers.pipeline import solve_cover
+from witness.solvers.pipeline import Pipeline
 from witness.solvers.search import graphs, local_search
 from witness.solvers.solution import Bounds
 
@@ -39,7 +39,7 @@ def simple_cases():
 
 def test_any_cover(backend):
     for cover, expected in cases():
-        solution = solve_cover(cover, backend)
+        solution = Pipeline(backend).solve(cover)
         assert (solution.status, solution.cost, solution.lower) == ("optimal", expected, expected)
         assert cover.is_solved_by(solution.columns)
         assert set(cover.forced) <= set(solution.columns)
@@ -47,8 +47,8 @@ def test_any_cover(backend):
 
 def test_a_cutoff_hides_only_dearer_solutions(backend):
     for cover, expected in cases()[: CASES // 2]:
-        assert solve_cover(cover, backend, upper=expected)[::2][:2] == (None, expected)
-        assert solve_cover(cover, backend, upper=expected + 1).cost == expected
+        assert Pipeline(backend).solve(cover, upper=expected)[::2][:2] == (None, expected)
+        assert Pipeline(backend).solve(cover, upper=expected + 1).cost == expected
 
 
 @pytest.mark.parametrize("engine", ["search", "cpsat", "maxsat"])
@@ -72,7 +72,7 @@ def test_a_stop_at_any_moment_leaves_true_bounds(backend):
             return next(self.looks, None) is None
 
     for rng, (cover, expected) in zip(seeded(2 * CASES), cases(), strict=True):
-        solution = solve_cover(cover, backend, Countdown(rng.randrange(40)))
+        solution = Pipeline(backend, Countdown(rng.randrange(40))).solve(cover)
         assert solution.lower <= expected <= solution.cost == cover.cost_of(solution.columns)
         assert cover.is_solved_by(solution.columns)
 
@@ -82,7 +82,7 @@ def test_sets_from_an_oracle(backend):
         solution = solve_lazily(
             replace(cover, hard=cover.hard[:0]),
             lambda chosen, c=cover: c.hard[c.missed(chosen)[:1]].bits,
-            backend,
+            Pipeline(backend),
         )
         assert (solution.status, solution.cost) == ("optimal", expected)
 
@@ -134,7 +134,7 @@ def test_the_weights_on_which_cpsat_presolve_errs(backend):
         weights=np.array(list(soft)),
         slack=Slack(sum(soft) - 1555686087852),
     )
-    assert solve_cover(cover, backend).cost == least_cost(cover) == 2
+    assert Pipeline(backend).solve(cover).cost == least_cost(cover) == 2
 
 
 def test_light_sets_still_count_beside_a_heavy_one(backend):
@@ -148,7 +148,7 @@ def test_light_sets_still_count_beside_a_heavy_one(backend):
         slack=Slack(Fraction(2**200 + 20)),
         costs=np.array([100] + [1] * 40),
     )
-    solution = solve_cover(cover, backend, Stop(60))
+    solution = Pipeline(backend, Stop(60)).solve(cover)
     assert (solution.status, solution.cost) == ("optimal", 20)
 
 
@@ -159,5 +159,5 @@ def test_a_growing_slack_is_tried_at_the_size_of_the_first_bound(backend):
         weights = np.sort(draw.integers(1, 9, 25))[::-1]
         slack = Slack(rng.randint(4, 12), rng.randint(4, 12), Fraction(2, 3))
         cover = cover_of([], 10, soft=pack(draw.random((25, 10)) < 0.35), weights=weights, slack=slack)
-        solution = solve_cover(cover, backend)
+        solution = Pipeline(backend).solve(cover)
         assert (None if solution.infeasible else solution.cost) == least_cost(cover)

@@ -19,7 +19,7 @@ from witness.model.question import Question
 from witness.model.stop import Stop
 from witness.native.paths import PATHS
 from witness.solvers.listing.minimum import Lister
-from witness.solvers.pipeline import solve_cover
+from witness.solvers.pipeline import Pipeline
 from witness.solvers.search import dense
 from witness.solvers.search.threads import ThreadBudget
 from witness.solvers.solution import Bounds
@@ -84,7 +84,7 @@ def test_larger_covers_against_maxsat_and_on_every_path_alike(seed, monkeypatch)
             bounds = searched(cover)
             outcomes.add((bounds.upper, bounds.best, bounds.effort.nodes))
         assert len(outcomes) == 1
-        assert bounds.upper == solve_cover(cover, "maxsat").cost
+        assert bounds.upper == Pipeline("maxsat").solve(cover).cost
 
 
 def test_a_path_may_be_thousands_of_columns_long():
@@ -155,7 +155,7 @@ def test_a_batch_settles_twins_as_single_targets_do(vector_path, skip):
     encoder = Encoder(witness.ConceptClass(rows), Question(measure="td", skip_inseparable=skip))
     settled = settle_batch(encoder.encode_batch(range(60)), skip_inseparable=skip)
     encoded = [encoder.encode(target) for target in range(60)]
-    solutions = [solve_cover(each.cover, "maxsat") for each in encoded]
+    solutions = [Pipeline("maxsat").solve(each.cover) for each in encoded]
     assert settled.twins.tolist() == [len(each.inseparable) for each in encoded]
     assert settled.sizes.tolist() == [-1 if found.infeasible else found.cost for found in solutions]
     assert 0 < np.count_nonzero(settled.twins) < 60

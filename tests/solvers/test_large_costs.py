@@ -13,7 +13,7 @@ import witness
 from tests.random_classes import seeded
 from tests.solvers.covers import cover_of, random_cover
 from tests.solvers.sparse_covers import side_by_side, thin_cover
-from witness.solvers.pipeline import solve_cover
+from witness.solvers.pipeline import Pipeline
 from witness.solvers.scaling.small_costs import with_equivalent_costs
 
 CASES = int(os.environ.get("WITNESS_TEST_CASES", "60"))
@@ -46,12 +46,12 @@ def test_any_costs(backend, kind):
         cover = rng.choice([thin_cover, random_cover])(rng, rng.randint(5, 8))
         cover = replace(cover, costs=np.array([KINDS[kind](rng) for _ in range(cover.columns)], object))
         heard, expected = [], least_cost(cover)
-        solution = solve_cover(cover, backend, on_bound=lambda *bounds, heard=heard: heard.append(bounds))
+        solution = Pipeline(backend).solve(cover, on_bound=lambda *bounds, heard=heard: heard.append(bounds))
         assert (solution.status, solution.cost) == ("optimal", expected)
         assert cover.is_solved_by(solution.columns)
         assert set(cover.forced) <= set(solution.columns)
         assert all(lower <= expected <= upper for lower, upper, _ in heard)
-        assert solve_cover(cover, backend, upper=expected).columns is None
+        assert Pipeline(backend).solve(cover, upper=expected).columns is None
 
 
 def test_equivalent_costs_order_all_subsets_alike():
@@ -66,7 +66,7 @@ def test_equivalent_costs_order_all_subsets_alike():
 def test_countless_ties_are_no_obstacle(backend):
     triangles = side_by_side([cover_of([[0, 1], [1, 2], [0, 2]], 3)] * 40)
     prices = [rng.getrandbits(80) for rng in seeded(40)]
-    solution = solve_cover(replace(triangles, costs=np.repeat(np.array(prices, object), 3)), backend)
+    solution = Pipeline(backend).solve(replace(triangles, costs=np.repeat(np.array(prices, object), 3)))
     assert (solution.status, solution.cost) == ("optimal", 2 * sum(prices))
 
 

@@ -12,7 +12,7 @@ from witness.model.cover import Cover
 from witness.model.cover.bits import pack
 from witness.solvers import lazy
 from witness.solvers.lazy import solve_lazily
-from witness.solvers.pipeline import solve_cover
+from witness.solvers.pipeline import Pipeline
 
 
 @pytest.fixture(params=["both", "rounds", "search"])
@@ -27,7 +27,7 @@ def methods(request, monkeypatch):
 def hidden(cover, **options):
     """Solve a cover whose sets come one at a time."""
     bare = replace(cover, hard=cover.hard[:0], demands=None)
-    return solve_lazily(bare, lambda chosen: cover.hard[cover.missed(chosen)[:1]].bits, **options)
+    return solve_lazily(bare, lambda chosen: cover.hard[cover.missed(chosen)[:1]].bits, Pipeline(), **options)
 
 
 def test_sets_that_demand_what_they_can(methods):
@@ -47,18 +47,18 @@ def test_sets_that_demand_what_they_can(methods):
 
 
 def test_an_empty_set_from_the_oracle_means_no_solution(methods):
-    assert solve_lazily(cover_of([[0, 1]], 3), lambda _: pack(np.zeros((1, 3), bool))).infeasible
+    assert solve_lazily(cover_of([[0, 1]], 3), lambda _: pack(np.zeros((1, 3), bool)), Pipeline()).infeasible
 
 
 def test_an_oracle_that_cannot_be_satisfied_ends_the_loop(methods):
     cover = cover_of([[0]], 3)
-    assert solve_lazily(cover, lambda _: cover.hard.bits, demand=2).infeasible
+    assert solve_lazily(cover, lambda _: cover.hard.bits, Pipeline(), demand=2).infeasible
     with pytest.raises(VerificationError):
-        solve_lazily(cover, lambda _: cover.hard.bits)
+        solve_lazily(cover, lambda _: cover.hard.bits, Pipeline())
 
 
 def test_an_oracle_out_of_time_claims_nothing(methods):
-    solution = solve_lazily(cover_of([[0, 1]], 3), lambda _: None)
+    solution = solve_lazily(cover_of([[0, 1]], 3), lambda _: None, Pipeline())
     assert (solution.status, solution.lower <= 1) == ("unknown", True)
 
 
@@ -66,5 +66,5 @@ def test_solves_that_outlast_their_allowance_start_again(monkeypatch):
     draw = np.random.default_rng(0)
     cover = cover_of([draw.choice(70, 5, replace=False).tolist() for _ in range(170)], 70)
     monkeypatch.setattr("witness.solvers.tuning.FIRST_ROUND_ALLOWANCE", 1000)
-    solution = solve_lazily(cover, lambda _: cover.hard.bits[:0])
-    assert solution.lower == solution.cost == solve_cover(cover, "search").cost
+    solution = solve_lazily(cover, lambda _: cover.hard.bits[:0], Pipeline())
+    assert solution.lower == solution.cost == Pipeline("search").solve(cover).cost

@@ -27,7 +27,7 @@ from witness.solvers.forms import incidence_of
 from witness.solvers.maxsat import packing
 from witness.solvers.maxsat.counters import counter_of
 from witness.solvers.maxsat.packing import good_packing
-from witness.solvers.pipeline import SWITCHES, solve_cover
+from witness.solvers.pipeline import SWITCHES, Pipeline
 from witness.solvers.presolve.shrinking import RULES
 from witness.solvers.sat import Sat
 from witness.solvers.solution import Bounds
@@ -60,7 +60,7 @@ def run(steps, cover):
 
 
 def assert_solved(cover, expected, **options):
-    solution = solve_cover(cover, **options)
+    solution = Pipeline(**options).solve(cover)
     assert (solution.status, solution.cost) == ("optimal", expected)
     assert cover.is_solved_by(solution.columns)
     return solution
@@ -145,7 +145,7 @@ def test_without_each_rule_or_method(switch):
 
 def test_an_unknown_switch_is_refused():
     with pytest.raises(InputError, match="triangles"):
-        solve_cover(cases()[0][0], without=["triangle"])
+        Pipeline(without=["triangle"]).solve(cases()[0][0])
 
 
 @pytest.mark.parametrize("without", [(), RULES])
@@ -154,7 +154,7 @@ def test_many_parts(backend, without):
         covers, optima = zip(*plain_cases()[first : first + 11], cases()[2 * first], strict=True)
         cover = side_by_side(covers)
         assert_solved(cover, sum(optima), backend=backend, without=without)
-        assert solve_cover(cover, backend, upper=sum(optima), without=without)[:3:2] == (None, sum(optima))
+        assert Pipeline(backend, without=without).solve(cover, upper=sum(optima))[:3:2] == (None, sum(optima))
 
 
 def test_narrow_parts_are_solved_in_one_call(monkeypatch):
@@ -166,7 +166,7 @@ def test_narrow_parts_are_solved_in_one_call(monkeypatch):
 def test_every_part_has_a_turn_before_any_has_a_long_one(monkeypatch):
     allowances = []
     monkeypatch.setattr(auto, "narrow", lambda cover, bounds, *_: allowances.append(bounds.allowance))
-    solution = solve_cover(side_by_side([random_sets(rng, 600, 3, 200) for rng in seeded(3)]))
+    solution = Pipeline().solve(side_by_side([random_sets(rng, 600, 3, 200) for rng in seeded(3)]))
     assert max(allowances[:3]) < min(allowances[3:6]) <= max(allowances[3:6]) < min(allowances[6:])
     assert solution.lower > 3 * 40
 

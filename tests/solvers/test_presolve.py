@@ -15,7 +15,7 @@ from witness.model.cover.bits import pack
 from witness.model.cover.sets import Sets
 from witness.model.stop import Stop
 from witness.solvers.forms import incidence_of, transposed
-from witness.solvers.pipeline import solve_cover
+from witness.solvers.pipeline import Pipeline
 from witness.solvers.presolve.parts import Components
 from witness.solvers.presolve.reductions import reduce
 from witness.solvers.presolve.shrinking import RULES, shrink
@@ -95,7 +95,7 @@ def test_a_long_path_or_cycle_is_left_to_no_search(closed):
     order = np.random.default_rng(0).permutation(count)
     edges = np.sort(np.column_stack((order, np.roll(order, 1)))[0 if closed else 1 :], axis=1)
     cover = Cover(count, Sets(count, (2 * np.arange(len(edges) + 1), edges.ravel())))
-    solution = solve_cover(cover)
+    solution = Pipeline().solve(cover)
     assert (solution.status, solution.cost) == ("optimal", count // 2 + closed)
     assert cover.is_solved_by(solution.columns)
     assert set(solution.effort.seconds) == {"presolve"}
@@ -105,7 +105,7 @@ def test_unused_columns_are_never_listed(backend, monkeypatch):
     usable = Cover.usable
     monkeypatch.setattr(Cover, "usable", lambda c: usable(c) if c.columns < 10 else pytest.fail("listed"))
     cover = cover_of([[7, 4_000_000], [4_000_000, 4_999_999]], 5_000_000, forced=(12,))
-    assert solve_cover(cover, backend, hint=[3, 7]).columns == (12, 4_000_000)
+    assert Pipeline(backend).solve(cover, hint=[3, 7]).columns == (12, 4_000_000)
 
 
 def test_a_soft_set_that_just_fits_the_slack_may_survive():

@@ -19,7 +19,7 @@ from witness.model.stop import Stop
 from witness.native.paths import PATHS, choose_path
 from witness.solvers.auto import METHODS
 from witness.solvers.greedy import greedy
-from witness.solvers.pipeline import solve_cover
+from witness.solvers.pipeline import Pipeline
 from witness.solvers.presolve.reductions import reduce
 from witness.solvers.search import dense, local_search
 from witness.solvers.solution import Bounds
@@ -126,7 +126,7 @@ def test_larger_covers_against_cpsat_on_every_path_and_with_threads(density, dea
     soft, weights = pack(flags[flags.any(axis=1)]), 3000 // np.arange(20, 20 + flags.any(axis=1).sum())
     costs = draw.integers(1, 30, flags.shape[1]) if dear else None
     cover = cover_of([], flags.shape[1], soft=soft, weights=weights, slack=Slack(200), costs=costs)
-    optimum, nodes = solve_cover(cover, "cpsat", without=["equal soft sets"]).cost, set()
+    optimum, nodes = Pipeline("cpsat", without=["equal soft sets"]).solve(cover).cost, set()
     for name in PATHS:
         monkeypatch.setenv("WITNESS_SIMD", name)
         choose_path()
@@ -146,7 +146,7 @@ def test_each_method_can_be_switched_off_and_tails_count(without):
         cover = edge_cover(rng)
         if rng.random() < 0.5:
             cover = replace(cover, slack=Slack(cover.slack.at(0) + 1, cover.slack.at(0), Fraction(2, 3)))
-        assert solve_cover(cover, without=[*without, *others]).cost == least_cost(cover)
+        assert Pipeline(without=[*without, *others]).solve(cover).cost == least_cost(cover)
 
 
 def test_presolve_keeps_the_optimum_and_leaves_no_equal_or_implied_soft_set():

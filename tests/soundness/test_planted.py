@@ -9,7 +9,7 @@ import witness
 from tests.solvers.covers import cover_of
 from tests.soundness import planted
 from witness.native.paths import PATHS
-from witness.solvers.pipeline import SWITCHES, solve_cover
+from witness.solvers.pipeline import SWITCHES, Pipeline
 
 
 def assert_finds_the_optimum(cover, **settings):
@@ -58,8 +58,8 @@ def hard_for_presolve():
 def assert_proved_without(switches, cover):
     demands = None if cover.demand == 1 else np.full(len(cover.sets), cover.demand)
     costs = None if max(cover.costs) == 1 else np.array(cover.costs)
-    solution = solve_cover(
-        cover_of(cover.sets, len(cover.costs), costs=costs, demands=demands), without=switches
+    solution = Pipeline(without=switches).solve(
+        cover_of(cover.sets, len(cover.costs), costs=costs, demands=demands)
     )
     assert (solution.status, solution.cost) == ("optimal", cover.optimum)
     return solution

@@ -4,7 +4,8 @@ import pytest
 
 import witness
 from witness import families
-from witness.problems import problem, targets
+from witness.problems import targets
+from witness.solvers.pipeline import Pipeline
 from witness.theory.interval import Interval
 from witness.theory.validation.cases import recipes
 from witness.theory.validation.checks import AverageCheck
@@ -15,15 +16,17 @@ def plant(monkeypatch):
     """Make some back ends call other columns optimal than those they found."""
 
     def planted(change, backends=("auto", "search", "cpsat", "maxsat")):
-        honest = problem.solve_cover
+        honest = Pipeline.solve
 
-        def solve_cover(cover, backend, *others, **keywords):
-            solution = honest(cover, backend, *others, **keywords)
-            columns = change(solution.columns, cover.columns) if backend in backends else solution.columns
+        def solve(pipeline, cover, *others, **keywords):
+            solution = honest(pipeline, cover, *others, **keywords)
+            columns = (
+                change(solution.columns, cover.columns) if pipeline.backend in backends else solution.columns
+            )
             return solution._replace(columns=columns, cost=len(columns), lower=len(columns))
 
         monkeypatch.setattr(targets.Targets, "settle_easy", lambda *_: ([], 0))
-        monkeypatch.setattr(problem, "solve_cover", solve_cover)
+        monkeypatch.setattr(Pipeline, "solve", solve)
 
     return planted
 

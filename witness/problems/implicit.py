@@ -145,22 +145,18 @@ class _OracleTask(Task):
         return self._sets(self._found[before:])
 
     def solve(self, request: Request) -> Solution:
-        stop, backend = request.stop, request.backend
+        stop = request.stop
         try:
             start = patiently(lambda: self._begin(request), stop)
         except Stopped:
-            return Solution(None, 0, 0, backend)
+            return Solution(None, 0, 0, request.backend)
         self.cover = replace(self.cover, hard=Sets(self.cover.columns, self._sets(self._found)))
         solution = solve_lazily(
             self.cover,
             lambda columns: self.missed(columns, stop, tuning.RIVALS_PER_QUESTION),
-            backend,
-            stop,
-            request.threads,
-            0,
-            start,
+            request.pipeline,
+            start=start,
             on_bound=request.on_bound,
-            symmetry=request.symmetry,
         )
         found = list(self._found)
         self._check_answers(found, solution)

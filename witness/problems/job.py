@@ -22,6 +22,7 @@ from witness.model.stop import Stop, interruptible
 from witness.model.tables import Unlisted
 from witness.problems import results
 from witness.problems.problem import Problem, Request, Task
+from witness.solvers.pipeline import Pipeline
 from witness.solvers.solution import Effort, Solution
 
 _log = logging.getLogger("witness.bounds")
@@ -90,6 +91,10 @@ class Job:
             else found
         )
 
+    def pipeline(self, stop: Stop, threads: int) -> Pipeline:
+        """The back end that the settings ask for."""
+        return Pipeline(self.settings.backend, stop, threads, self.settings.symmetry)
+
     def solve_one(
         self, target: int, stop: Stop, threads: int, lower: int = 0, began: float | None = None
     ) -> tuple[Result, Task, Solution]:
@@ -102,9 +107,7 @@ class Job:
         with under_way(report.standing):
             task = problem.task(target, stop)
             hint = None if self._hint is None else sorted(set(self._hint).intersection(task.cover.usable()))
-            backend, symmetry = self.settings.backend, self.settings.symmetry
-            request = Request(backend, stop, threads, symmetry, lower, hint, on_bound, on_share)
-            solution = task.solve(request)
+            solution = task.solve(Request(self.pipeline(stop, threads), lower, hint, on_bound, on_share))
             if on_bound and solution.columns is not None:
                 on_bound(solution.lower, solution.cost, solution.backend)
             report.orbits(solution.effort)

@@ -131,8 +131,7 @@ class _Lister:
         result, task, best = self.job.solve_one(self.target, self._stop, self.job.settings.workers)
         if result.status is not Status.OPTIMAL:
             return _nothing(result)
-        settings = self.job.settings
-        request = Request(settings.backend, self._stop, settings.workers, settings.symmetry, best.cost)
+        request = Request(self.job.pipeline(self._stop, self.job.settings.workers), best.cost)
         self._gather(task, task.minimum_solutions(best, request), best.cost)
         shared = self._in_all_found()
         if shared and not self._complete:

@@ -132,14 +132,11 @@ class _Pairs(Task):
         return solve_lazily(
             self.cover,
             oracle,
-            request.backend,
-            stop,
-            request.threads,
+            request.pipeline,
             lower,
             start,
             pairs.demand,
             on_bound=request.on_bound,
-            symmetry=request.symmetry,
             methods=methods,
         )
 

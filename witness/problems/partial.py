@@ -135,7 +135,7 @@ class _SoftSets(PartialTask):
             if request.on_share is not None:
                 request.on_share(self._share_of(left), self._share_of(least_left), method)
 
-        best = solve_within(self.cover, self.budget, *request[:4], hint=request.hint, on_bound=on_bound)
+        best = solve_within(self.cover, self.budget, request.pipeline, hint=request.hint, on_bound=on_bound)
         if best is None:
             return Solution(None, 0, 0, request.backend, infeasible=True)
         self.share_bound = self._share_of(best.least_left)
@@ -163,7 +163,7 @@ class _RoundedPosterior(_Posterior):
         if found.columns is None or request.stop.due():
             return found
         assert self.budget is not None
-        other = contender(self.cover, self.budget, found.columns, *request[:4])
+        other = contender(self.cover, self.budget, found.columns, request.pipeline)
         if other.infeasible:
             with suppress(OverflowError):  # the exact weights then refuse a posterior too long to write
                 self.share_bound = self._true_posterior(found.columns)
@@ -186,7 +186,9 @@ class _BesideBoundedTail(_Posterior):
 
     def solve(self, request: Request) -> Solution:
         assert self.budget is not None
-        bare = solve_within(replace(self.cover, slack=Slack()), self.budget, *request[:4], hint=request.hint)
+        bare = solve_within(
+            replace(self.cover, slack=Slack()), self.budget, request.pipeline, hint=request.hint
+        )
         if bare is None:
             return super().solve(request)
         certain = super().solve(request._replace(hint=list(bare.columns), on_share=None))

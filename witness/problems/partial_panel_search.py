@@ -25,7 +25,6 @@ from witness.problems.problem import Request
 from witness.solvers import tuning
 from witness.solvers.budget import solve_within
 from witness.solvers.lazy import solve_lazily
-from witness.solvers.pipeline import solve_cover
 from witness.solvers.solution import Effort, Solution
 
 _TOO_MANY_PAIRS = (
@@ -147,16 +146,14 @@ class Choice:
 
     def solve_listed(self, cover: Cover, hint: Collection[int] | None) -> None:
         """Give the pairs, as soft sets, to the back end."""
-        backend, stop, threads, symmetry = self._request[:4]
+        pipeline = self._request.pipeline
         if self.budget is None:
             cover = replace(cover, slack=Slack(self.wanted[1]))
-            found = solve_cover(
-                cover, backend, stop, threads, self.least_cost, self.cost, hint=hint, symmetry=symmetry
-            )
+            found = pipeline.solve(cover, self.least_cost, self.cost, hint=hint)
             columns, self.backend, refuted = found.columns, found.backend, (found.lower - 1, self.wanted[1])
             self.effort.absorb(found.effort or Effort())
         else:
-            best = solve_within(cover, self.budget, backend, stop, threads, symmetry, hint=hint)
+            best = solve_within(cover, self.budget, pipeline, hint=hint)
             assert best is not None  # the budget is known to pay for the forced columns
             columns, self.backend, refuted = (
                 best.columns,
@@ -245,8 +242,7 @@ class _Counter:
 
     def learn_sets(self) -> None:
         """Let the back end find the cheapest columns that leave few enough pairs, from its failures."""
-        choice, cover, (backend, stop, threads, symmetry) = self._choice, self._cover, self._request[:4]
-        stop = Stop(parent=stop)
+        choice, cover, stop = self._choice, self._cover, Stop(parent=self._request.stop)
 
         def oracle(columns: tuple[int, ...]) -> Bits | None:
             with suppress(Stopped):
@@ -263,9 +259,8 @@ class _Counter:
             if choice.closed:
                 stop.cancel()
 
-        found = solve_lazily(
-            cover, oracle, backend, stop, threads, choice.least_cost, on_bound=on_bound, symmetry=symmetry
-        )
+        pipeline = replace(self._request.pipeline, stop=stop)
+        found = solve_lazily(cover, oracle, pipeline, choice.least_cost, on_bound=on_bound)
         choice.backend = found.backend
         choice.effort.absorb(found.effort or Effort())
         choice.refute(found.lower - 1, choice.wanted[1])

@@ -23,7 +23,7 @@ from witness.model.table.concept_class import ConceptClass
 from witness.model.table.names import look_up, positions_of
 from witness.solvers.listing.minimal import minimal_solutions
 from witness.solvers.listing.minimum import enumerate_solutions, shared_columns
-from witness.solvers.pipeline import solve_cover
+from witness.solvers.pipeline import Pipeline
 from witness.solvers.solution import OnBound, Solution
 
 SolutionBatches = Iterator[Sequence[Sequence[int]]]
@@ -43,22 +43,26 @@ class Replayed(NamedTuple):
 class Request(NamedTuple):
     """How to solve one task."""
 
-    backend: str
-    stop: Stop
-    threads: int
-    symmetry: bool
+    pipeline: Pipeline
     lower: int
     """A bound that is already proved."""
     hint: list[int] | None = None
     on_bound: OnBound | None = None
     on_share: OnShare | None = None
 
+    @property
+    def backend(self) -> str:
+        """The name of the back end."""
+        return self.pipeline.backend
+
+    @property
+    def stop(self) -> Stop:
+        """When to give up."""
+        return self.pipeline.stop
+
     def solve(self, cover: Cover) -> Solution:
         """Solve a cover with these settings."""
-        backend, stop, threads, symmetry, lower, hint, on_bound = self[:7]
-        return solve_cover(
-            cover, backend, stop, threads, lower, hint=hint, on_bound=on_bound, symmetry=symmetry
-        )
+        return self.pipeline.solve(cover, self.lower, hint=self.hint, on_bound=self.on_bound)
 
 
 class Task(ABC):
@@ -125,16 +129,14 @@ class Task(ABC):
     def minimum_solutions(self, best: Solution, request: Request) -> SolutionBatches:
         """List every solution that is as cheap as the optimal one `best`, which comes first."""
         stop = request.stop
-        for columns in enumerate_solutions(
-            self.cover, best.cost, *request[:3], best.columns, request.symmetry
-        ):
+        for columns in enumerate_solutions(self.cover, best.cost, request.pipeline, best.columns):
             yield [columns]
             stop.check()
         stop.check()
 
     def in_every_minimum(self, candidates: list[int], request: Request) -> list[int] | None:
         """The candidates that are in every solution of cost `request.lower`, or `None` if stopped."""
-        return shared_columns(self.cover, request.lower, *request[:4], candidates)
+        return shared_columns(self.cover, request.lower, request.pipeline, candidates)
 
 
 class Problem(ABC):

@@ -156,7 +156,7 @@ class _Rivals(Task):
         def finer(columns: Sequence[int]) -> Cover | None:
             return self.cover if self._sharpen(columns, with_tail=True) else None
 
-        return shared_columns(self.cover, request.lower, *request[:4], candidates, finer)
+        return shared_columns(self.cover, request.lower, request.pipeline, candidates, finer)
 
     def _only_witnesses(self, listing: Callable[[], SolutionBatches], stop: Stop) -> SolutionBatches:
         """A listing of the cover, which begins again with finer weights whenever it meets a false solution.

@@ -148,18 +148,18 @@ class _LanguageTask(Task):
             f"No string this short refutes {self.inseparable[0][1]}. A maximum length of {enough} is enough."
         )
 
-    def solve(self, order: Request) -> Solution:
+    def solve(self, request: Request) -> Solution:
         pool = self._pool
         try:
-            start = first_witness(pool, order.stop)
+            start = first_witness(pool, request.stop)
         except Stopped:
-            return Solution(None, 0, pool.target.states, order.backend)
+            return Solution(None, 0, pool.target.states, request.backend)
         if isinstance(start, Automaton):
             self.inseparable = ((str(pool.target), str(start)),)
-            return Solution(None, 0, 0, order.backend, infeasible=True)
-        search = WitnessSearch(pool, start, order.stop, self._effort, order.on_bound)
-        search.narrow(order.backend, order.threads)
-        return search.solution(order.backend)
+            return Solution(None, 0, 0, request.backend, infeasible=True)
+        search = WitnessSearch(pool, start, request.stop, self._effort, request.on_bound)
+        search.narrow(request.backend, request.pipeline.threads)
+        return search.solution(request.backend)
 
 
 def teachable(target: Automaton) -> Automaton:

@@ -14,7 +14,7 @@ from witness.regular.splitting import Cases, Splitting
 from witness.regular.vectors import cover_over_all_strings, few_rivals
 from witness.solvers import tuning
 from witness.solvers.lazy import solve_lazily
-from witness.solvers.pipeline import solve_cover
+from witness.solvers.pipeline import Pipeline
 from witness.solvers.search.dense import lazy_steps
 from witness.solvers.solution import Bounds, OnBound, Solution
 from witness.solvers.turns import Contender, Steps, take_turns
@@ -100,7 +100,7 @@ class WitnessSearch:
                 break
         oracle = partial(missed_by, pool, stop)
         found = solve_lazily(
-            cover_of(pool, rivals), oracle, backend, stop, threads, bounds.lower, bounds.best
+            cover_of(pool, rivals), oracle, Pipeline(backend, stop, threads), bounds.lower, bounds.best
         )
         bounds.offer(pool.empty_cover, found.columns or bounds.best or ())
         bounds.prove(found.lower, backend)
@@ -114,7 +114,7 @@ class WitnessSearch:
         for size in range(claimed - 1, bounds.lower - 1, -1):
             cover = cover_over_all_strings(pool.target, few_rivals(pool, rivals, size, stop), stop)
             if cover is not None:
-                bounds.prove(solve_cover(cover, backend, stop, threads, upper=size + 1).lower, backend)
+                bounds.prove(Pipeline(backend, stop, threads).solve(cover, upper=size + 1).lower, backend)
                 return
 
     def _undominated(self, rivals: Tables) -> Tables:

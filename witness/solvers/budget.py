@@ -19,7 +19,8 @@ from witness.model.stop import Grace, Stop
 from witness.model.table.labels import row_blocks
 from witness.solvers import tuning
 from witness.solvers.forms import coarse_weights
-from witness.solvers.pipeline import solve_cover
+from witness.solvers.greedy import without_spares
+from witness.solvers.pipeline import Pipeline
 from witness.solvers.presolve.reductions import with_hard_sets
 from witness.solvers.solution import Effort, Solution
 
@@ -42,10 +43,7 @@ class Purchase(NamedTuple):
 def solve_within(
     cover: Cover,
     budget: int,
-    backend: str = "auto",
-    stop: Stop | None = None,
-    threads: int = 1,
-    symmetry: bool = False,
+    pipeline: Pipeline,
     *,
     hint: Collection[int] | None = None,
     on_bound: Callable[[Weight, Weight, str], None] = lambda *_: None,
@@ -56,7 +54,7 @@ def solve_within(
     be spared, but another answer that leaves as little may cost less. `hint` is some usable columns to start
     from. `on_bound` hears of the bounds on the weight that is left, the lower first.
     """
-    stop, effort, usable = stop or Stop(), Effort(), cover.usable()
+    stop, effort, usable = pipeline.stop, Effort(), cover.usable()
     if not cover.can_afford(budget):
         return None
     budget, grace = min(budget, cover.cost_of(usable)), Grace(stop, tuning.GRACE_FOR_A_BUDGET)
@@ -66,14 +64,12 @@ def solve_within(
     left, least = _left(cover, best), _first_bound(cover, budget) + _tail(cover, most_columns)
     # Any two weights that can be left differ by a multiple of the grain.
     grain = Fraction(1, cover.slack.tail.denominator * cover.slack.decay.denominator**most_columns)
-    credited, lead = backend, 0  # the lead is the work spent on small steps, less that spent on halving
+    credited, lead = pipeline.backend, 0  # the lead is the work on small steps, less that on halving
     on_bound(least, left, "greedy")
     while least < left and not stop.due():
         # A small step often ends the search, and halving keeps the questions few. They share the work.
         wanted = (least + left - grain) // (2 * grain) * grain if lead > 0 else left - grain
-        found = solve_cover(
-            _allowing(cover, wanted), backend, stop, threads, budget, budget + 1, symmetry=symmetry
-        )
+        found = pipeline.solve(_allowing(cover, wanted), budget, budget + 1)
         effort.absorb(spent := found.effort or Effort())
         lead += (spent.work + tuning.WORK_OF_A_QUESTION) * (-1 if lead > 0 else 1)
         if found.columns is not None:
@@ -85,12 +81,12 @@ def solve_within(
             break
         on_bound(least, left, found.backend)
     effort.root_bound = 0
-    return Purchase(_without_spares(cover, best, grace), left, least, credited, effort)
+    dearest_first = sorted(set(best), key=cover.cost_list().__getitem__, reverse=True)
+    needed = without_spares(_allowing(cover, left), best, dearest_first, grace)
+    return Purchase(tuple(sorted(needed)), left, least, credited, effort)
 
 
-def contender(
-    cover: Cover, budget: int, best: Collection[int], backend: str, stop: Stop, threads: int, symmetry: bool
-) -> Solution:
+def contender(cover: Cover, budget: int, best: Collection[int], pipeline: Pipeline) -> Solution:
     """Seek columns within the budget that may leave less than `best`, if the weights were rounded down.
 
     Such columns hit a survivor of `best`, and the rounding took less than 1 from each survivor. The tail must
@@ -99,7 +95,7 @@ def contender(
     survivors, budget = cover.survivors(best), min(budget, cover.cost_of(cover.usable()))
     cover = with_hard_sets(cover, np.bitwise_or.reduce(cover.soft[survivors], axis=0)[None])
     close = _allowing(cover, _left(cover, best) + len(survivors))
-    found = solve_cover(close, backend, stop, threads, budget, budget + 1, symmetry=symmetry)
+    found = pipeline.solve(close, budget, budget + 1)
     return found._replace(infeasible=found.infeasible or found.lower > budget)
 
 
@@ -165,14 +161,3 @@ def _first_bound(cover: Cover, budget: int) -> int:
             break
         gained, room = gained + gains[column], room - costs[column]
     return max(cover.weight_left(cover.forced) - gained * unit, cover.weight_left([*cover.forced, *useful]))
-
-
-def _without_spares(cover: Cover, chosen: list[int], stop: Stop) -> tuple[int, ...]:
-    """The solution without the columns that gain nothing beside the others. The dearest go first."""
-    kept, cover = set(chosen), _allowing(cover, _left(cover, chosen))
-    for column in sorted(kept - set(cover.forced), key=cover.cost_list().__getitem__, reverse=True):
-        if stop.due():
-            break
-        if cover.is_solved_by(kept - {column}):
-            kept.remove(column)
-    return tuple(sorted(kept))

@@ -1,6 +1,6 @@
 """A quick solution of any feasible cover: take the most useful columns, then drop the spare ones."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 
 import numpy as np
 
@@ -30,10 +30,10 @@ def greedy(cover: Cover, stop: Stop, start: Collection[int] = ()) -> list[int]:
         held = picks.chosen
         others = sorted(set(cover.usable()).difference(held), key=cover.cost_list().__getitem__)
         held += others[: first_size(lambda more: cover.is_solved_by(held + others[:more]), len(others))]
-    return _without_spares(cover, held, out_of_time)
+    return _trimmed(cover, held, out_of_time)
 
 
-def _without_spares(cover: Cover, solution: list[int], out_of_time: Callable[[], bool]) -> list[int]:
+def _trimmed(cover: Cover, solution: list[int], out_of_time: Callable[[], bool]) -> list[int]:
     """Drop columns, with an exact test of the size and the slack. The forced columns must come first."""
     picks, chosen = _begin(cover), set(solution)
     picks.add(solution)
@@ -46,6 +46,17 @@ def _without_spares(cover: Cover, solution: list[int], out_of_time: Callable[[],
 
     picks.drop_spares(len(set(cover.forced)), allows)
     return picks.chosen
+
+
+def without_spares(cover: Cover, solution: Collection[int], doubtful: Iterable[int], stop: Stop) -> set[int]:
+    """A solution without those of a few doubtful columns that it can spare. They are tried in order."""
+    kept = set(solution)
+    for column in doubtful:
+        if stop.due():
+            break
+        if column not in cover.forced and cover.is_solved_by(kept - {column}):
+            kept.remove(column)
+    return kept
 
 
 def greedy_part(cover: Cover, stop: Stop, start: Collection[int], leaving: int) -> list[int]:

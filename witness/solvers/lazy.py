@@ -8,11 +8,11 @@ is content, which finds many sets for little work, and then give the relaxation 
 import math
 from collections.abc import Callable, Collection
 from contextlib import closing
+from dataclasses import replace
 
 from witness.errors import VerificationError
 from witness.model.cover import Cover
 from witness.model.cover.bits import Bits, sizes_of
-from witness.model.settings import checked_backend
 from witness.model.stop import Stop
 from witness.solvers import tuning
 from witness.solvers.greedy import greedy
@@ -28,15 +28,12 @@ from witness.solvers.turns import STEP, Contender, Steps, take_turns
 def solve_lazily(
     cover: Cover,
     oracle: Oracle,
-    backend: str = "auto",
-    stop: Stop | None = None,
-    threads: int = 1,
+    pipeline: Pipeline,
     lower: int = 0,
     start: Collection[int] | None = None,
     demand: int = 1,
     *,
     on_bound: OnBound | None = None,
-    symmetry: bool = False,
     methods: Callable[[Bounds], list[Contender]] | None = None,
 ) -> Solution:
     """Solve the cover together with the oracle's sets, which need `demand` hits each, or all they have.
@@ -45,7 +42,7 @@ def solve_lazily(
     without the oracle. They take turns with the loop's own, and go first.
     The oracle may be called from any thread, though from one at a time.
     """
-    pipeline = Pipeline(checked_backend(backend), Stop(parent=stop), threads, symmetry)
+    pipeline = replace(pipeline, stop=Stop(parent=pipeline.stop))
     bounds = Bounds(lower, cover.cost_of(cover.usable()) + 1)
     bounds.effort.root_bound = lower
     bounds.watch = on_bound and announcing(on_bound, lower, bounds.upper - 1)
@@ -65,8 +62,8 @@ def solve_lazily(
     if cover.is_feasible():
         take_turns(contenders, bounds, pipeline.stop)
     if bounds.best is None and (bounds.closed or not loop.cover.is_feasible()):
-        return Solution(None, 0, 0, backend, infeasible=True)
-    return bounds.solution(backend)
+        return Solution(None, 0, 0, pipeline.backend, infeasible=True)
+    return bounds.solution(pipeline.backend)
 
 
 class _Loop:

@@ -5,7 +5,7 @@ Each layer removes one feature: `sizes` a growing slack, `weights` large weights
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 
 import numpy as np
@@ -27,53 +27,49 @@ from witness.solvers.search.dense import FOR_SOFT_SETS
 from witness.solvers.solution import Bounds, Engine, OnBound, Solution, announcing
 
 SWITCHES = (*RULES, "equal soft sets", "components", "packing", *auto.METHODS, *FOR_SOFT_SETS)
-"""What `solve_cover` can do without: the rules of presolve, and the methods of `auto`."""
-
-
-def solve_cover(
-    cover: Cover,
-    backend: str = "auto",
-    stop: Stop | None = None,
-    threads: int = 1,
-    lower: int = 0,
-    upper: int | None = None,
-    *,
-    hint: Collection[int] | None = None,
-    on_bound: OnBound | None = None,
-    symmetry: bool = False,
-    without: Collection[str] = (),
-) -> Solution:
-    """Solve any cover exactly, or as far as the stop allows. `lower` is a bound that is already proved.
-
-    With `upper`, only solutions that cost less are wanted. If there is none, the result has no
-    columns, and its lower bound is `upper`. `hint` is some usable columns to grow a first solution from.
-    With `symmetry`, the searches may look for the symmetries of the cover. `without` names some
-    of the `SWITCHES`.
-    """
-    for name in without:
-        if name not in SWITCHES:
-            raise unknown_name("rule or method", name, SWITCHES)
-    pipeline = Pipeline(checked_backend(backend), stop or Stop(), threads, symmetry, frozenset(without))
-    if (used := used_part(cover)) is None:
-        return pipeline.solve(cover, lower, upper, hint or (), on_bound)
-    found = pipeline.solve(used.cover, lower, upper, _among(used.columns, hint or ()), on_bound)
-    return found if found.columns is None else found._replace(columns=tuple(used.lift(found.columns)))
+"""What a `Pipeline` can do without: the rules of presolve, and the methods of `auto`."""
 
 
 @dataclass(frozen=True)
 class Pipeline:
-    """A back end, with the layers that simplify a cover for it."""
+    """A back end and its options, with the layers that simplify a cover for it."""
 
-    backend: str
-    stop: Stop
-    threads: int
+    backend: str = "auto"
+    stop: Stop = field(default_factory=Stop)
+    threads: int = 1
     symmetry: bool = False
-    without: frozenset[str] = frozenset()
+    """Whether the searches may look for the symmetries of a cover."""
+    without: Collection[str] = ()
+    """The `SWITCHES` that are turned off."""
+
+    def __post_init__(self) -> None:
+        checked_backend(self.backend)
+        for name in self.without:
+            if name not in SWITCHES:
+                raise unknown_name("rule or method", name, SWITCHES)
 
     def solve(
+        self,
+        cover: Cover,
+        lower: int = 0,
+        upper: int | None = None,
+        *,
+        hint: Collection[int] | None = None,
+        on_bound: OnBound | None = None,
+    ) -> Solution:
+        """Solve any cover exactly, or as far as the stop allows. `lower` is a bound that is already proved.
+
+        With `upper`, only solutions that cost less are wanted. If there is none, the result has no
+        columns, and its lower bound is `upper`. `hint` is some usable columns to grow a first solution from.
+        """
+        if (used := used_part(cover)) is None:
+            return self._solve(cover, lower, upper, hint or (), on_bound)
+        found = self._solve(used.cover, lower, upper, _among(used.columns, hint or ()), on_bound)
+        return found if found.columns is None else found._replace(columns=tuple(used.lift(found.columns)))
+
+    def _solve(
         self, cover: Cover, lower: int, upper: int | None, hint: Collection[int], on_bound: OnBound | None
     ) -> Solution:
-        """Solve a cover from the start. The arguments are those of `solve_cover`."""
         if not cover.is_feasible():
             return Solution(None, 0, 0, self.backend, infeasible=True)
         usable = cover.usable()
@@ -128,7 +124,7 @@ class Pipeline:
                 paid + (lower or 0), None if upper is None else max(least, paid + upper), method
             )
         # A named back end proves by itself whatever the rules and the packing leave.
-        without = self.without if self.backend == "auto" else self.without | {"decomposition"}
+        without = self.without if self.backend == "auto" else {*self.without, "decomposition"}
         narrow_parts(rest.cover, remaining, self.stop, self._narrow_part, without)
         if remaining.best is not None:
             bounds.offer(cover, _padded(cover, rest.lift(remaining.best)), "presolve")
@@ -136,11 +132,11 @@ class Pipeline:
         bounds.effort.absorb(remaining.effort, max(least, paid + remaining.effort.root_bound))
 
     def _narrow_part(self, cover: Cover, bounds: Bounds) -> None:
+        without = self.without if self.symmetry else {*self.without, "symmetry"}
         if self.backend == "auto":
-            without = self.without if self.symmetry else self.without | {"symmetry"}
             auto.narrow(cover, bounds, self.stop, self.threads, without)
         elif self.backend == "search":
-            search.narrow(cover, bounds, self.stop, self.threads, self.symmetry)
+            search.narrow(cover, bounds, self.stop, self.threads, without)
         else:
             engine: Engine = import_module(f"witness.solvers.{self.backend}").narrow
             engine(cover, bounds, self.stop, self.threads)

@@ -87,6 +87,11 @@ class Cover:
         """Whether each set needs one hit and none may survive."""
         return self.demands is None and not len(self.soft)
 
+    @property
+    def cells(self) -> int:
+        """The number of sets times the number of columns."""
+        return (len(self.hard) + len(self.soft)) * self.columns
+
     def usable(self) -> list[int]:
         """The columns that are not barred."""
         if self.barred is None:

@@ -38,7 +38,12 @@ def orbital_methods(
     question, costs, stop = replace(question, measure="td"), pairs.rules.costs, request.stop
     look = work_of_looking_at(pairs.cls, question)
     has_large_costs = costs is not None and costs.dtype == object
-    if look is None or has_large_costs or request.backend not in BATCH_BACKENDS or not request.symmetry:
+    if (
+        look is None
+        or has_large_costs
+        or request.backend not in BATCH_BACKENDS
+        or not request.pipeline.symmetry
+    ):
         return []
 
     def is_panel(columns: list[int]) -> bool:

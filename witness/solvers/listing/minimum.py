@@ -18,7 +18,7 @@ from witness.model.cover.bits import set_of
 from witness.model.limits import MAX_TOTAL_COST
 from witness.model.stop import Stop
 from witness.solvers import tuning
-from witness.solvers.pipeline import solve_cover
+from witness.solvers.pipeline import Pipeline
 from witness.solvers.presolve.reductions import with_hard_sets
 from witness.solvers.search.dense import native_problem
 from witness.solvers.solution import Solution
@@ -34,28 +34,19 @@ class _Subproblem(NamedTuple):
 
 
 def enumerate_solutions(
-    cover: Cover,
-    cost: int,
-    backend: str,
-    stop: Stop,
-    threads: int = 1,
-    first: Columns | None = None,
-    symmetry: bool = False,
+    cover: Cover, cost: int, pipeline: Pipeline, first: Columns | None = None
 ) -> Iterator[Columns]:
     """Yield each solution of this cost once. No solution may cost less.
 
     The list is complete unless the stop is due when it ends. `first` is a known solution, which leads it.
     """
-    if (
-        first is None
-        and (first := _solve(cover, cost, (), (), backend, stop, threads, symmetry).columns) is None
-    ):
+    if first is None and (first := _solve(cover, cost, (), (), pipeline).columns) is None:
         return
     yield first
-    can_branch = (len(cover.hard) + len(cover.soft)) * cover.columns <= tuning.MOST_LISTED_CELLS
+    stop, can_branch = pipeline.stop, cover.cells <= tuning.MOST_LISTED_CELLS
     lister = Lister(cover, cost) if can_branch and sum(cover.cost_list()) <= MAX_TOTAL_COST else None
     # A named back end does the solving itself, apart from trying each last column in turn.
-    reach = tuning.LISTED_DEPTH if backend in ("auto", "search") else 1
+    reach = tuning.LISTED_DEPTH if pipeline.backend in ("auto", "search") else 1
     splits = [_split(cover, _Subproblem(cover.forced, (), 0), first)]
     while splits and not stop.due():
         if (part := next(splits[-1], None)) is None:
@@ -64,7 +55,7 @@ def enumerate_solutions(
         if lister and part.depth <= reach:
             yield from lister.solutions(part.forced, part.barred, stop)
             continue
-        found = _solve(cover, cost, part.forced, part.barred, backend, stop, threads, symmetry).columns
+        found = _solve(cover, cost, part.forced, part.barred, pipeline).columns
         if found is not None:
             yield found
             splits.append(_split(cover, part, found))
@@ -73,10 +64,7 @@ def enumerate_solutions(
 def shared_columns(
     cover: Cover,
     cost: int,
-    backend: str,
-    stop: Stop,
-    threads: int,
-    symmetry: bool,
+    pipeline: Pipeline,
     candidates: Iterable[int],
     finer: Callable[[Columns], Cover | None] = lambda _: None,
 ) -> list[int] | None:
@@ -88,10 +76,10 @@ def shared_columns(
     shared, at_once = set(candidates) & set(cover.forced), 1
     doubtful = sorted(set(candidates) - shared)
     while doubtful:
-        if stop.due():
+        if pipeline.stop.due():
             return None
         barred = tuple(doubtful[:at_once])
-        other = _solve(cover, cost, (), barred, backend, stop, threads, symmetry)
+        other = _solve(cover, cost, (), barred, pipeline)
         if other.columns is not None and (better := finer(other.columns)) is not None:
             cover = better
         elif other.columns is not None:
@@ -105,16 +93,7 @@ def shared_columns(
     return sorted(shared)
 
 
-def _solve(
-    cover: Cover,
-    cost: int,
-    forced: Columns,
-    barred: Columns,
-    backend: str,
-    stop: Stop,
-    threads: int,
-    symmetry: bool,
-) -> Solution:
+def _solve(cover: Cover, cost: int, forced: Columns, barred: Columns, pipeline: Pipeline) -> Solution:
     """Look in one part for a solution of this cost. A dearer one counts as none."""
     gone = set_of(barred, cover.columns)
     part = replace(
@@ -124,7 +103,7 @@ def _solve(
         forced=tuple(sorted({*cover.forced, *forced})),
         barred=gone if cover.barred is None else gone | cover.barred,
     )
-    return solve_cover(part, backend, stop, threads, lower=cost, upper=cost + 1, symmetry=symmetry)
+    return pipeline.solve(part, cost, cost + 1)
 
 
 def _split(cover: Cover, part: _Subproblem, solution: Columns) -> Iterator[_Subproblem]:

@@ -7,7 +7,7 @@ lacks, and that becomes a hard set. If many solutions tie, MaxSAT finishes, sinc
 """
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import starmap
 from operator import floordiv
@@ -16,6 +16,7 @@ from witness.model.cover import Cover
 from witness.model.cover.bits import set_of
 from witness.model.stop import Stop
 from witness.solvers import maxsat, tuning
+from witness.solvers.greedy import without_spares
 from witness.solvers.presolve.reductions import with_hard_sets
 from witness.solvers.scaling.small_costs import rounded_down, with_equivalent_costs
 from witness.solvers.solution import Bounds
@@ -37,8 +38,10 @@ def narrow_large_costs(
         hunt.watch = lambda lower, _, method: bounds.tell(math.ceil((lower or 0) * rate), None, method)
         narrow(small, hunt)
         bounds.effort.absorb(hunt.effort, math.ceil(hunt.effort.root_bound * rate))
-        candidate = None if hunt.best is None else _without_spares(small, hunt.best, stop)
-        if candidate is not None:
+        candidate = None
+        if hunt.best is not None:  # a cheapest solution can spare only columns that were rounded to cost 0
+            costs = small.cost_list()
+            candidate = without_spares(small, hunt.best, [j for j in hunt.best if not costs[j]], stop)
             bounds.offer(cover, candidate, hunt.backend)
         bounds.prove(math.ceil(hunt.lower * rate), hunt.backend)
         if not hunt.closed or bounds.closed:
@@ -51,17 +54,3 @@ def narrow_large_costs(
             bounds.prove(bounds.upper, hunt.backend)
             return
     take_turns([Contender("maxsat", maxsat.steps(cover, bounds))], bounds, stop)
-
-
-def _without_spares(small: Cover, cheapest: Collection[int], stop: Stop) -> set[int]:
-    """Drop the columns that a cheapest solution can spare, which are among those rounded to cost 0."""
-    chosen, costs = set(cheapest), small.cost_list()
-    for column in cheapest:
-        if (
-            not costs[column]
-            and column not in small.forced
-            and not stop.due()
-            and small.is_solved_by(chosen - {column})
-        ):
-            chosen.remove(column)
-    return chosen

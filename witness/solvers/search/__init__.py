@@ -13,10 +13,10 @@ from witness.solvers.tuning import SECOND
 from witness.solvers.turns import STEP, Contender, Steps, take_turns
 
 
-def narrow(cover: Cover, bounds: Bounds, stop: Stop, threads: int, symmetry: bool = False) -> None:
+def narrow(cover: Cover, bounds: Bounds, stop: Stop, threads: int, without: Collection[str] = ()) -> None:
     """Search until the bounds meet, while a local search looks for a better solution to beat."""
     if fits_as_bits(cover):
-        searching = Contender("search", steps(cover, bounds, threads))
+        searching = Contender("search", steps(cover, bounds, threads, without))
     else:
         searching = Contender("lagrangian", lagrangian.steps(cover, bounds))
     contenders = [
@@ -28,7 +28,7 @@ def narrow(cover: Cover, bounds: Bounds, stop: Stop, threads: int, symmetry: boo
         lesser = bounding if graphs.is_graph(cover) or is_shallow(cover, bounds.upper) else searching
         lesser.share, lesser.spent = tuning.LESSER_SEARCH_PART, STEP
         contenders.append(bounding)
-    if symmetry and (share := branching.share(cover)):
+    if branching.NAME not in without and (share := branching.share(cover)):
         orbital = branching.steps(cover, bounds, stop)
         contenders.append(Contender(branching.NAME, orbital, share.part, share.wait * SECOND))
     take_turns(contenders, bounds, stop)

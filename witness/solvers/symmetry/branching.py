@@ -25,7 +25,7 @@ from witness.solvers import tuning
 from witness.solvers.presolve.reductions import Part, reduce
 from witness.solvers.search import dense, graphs, lagrangian
 from witness.solvers.solution import Bounds
-from witness.solvers.symmetry.groups import cell_count, column_orbits, orbit_sizes, work_of_looking
+from witness.solvers.symmetry.groups import column_orbits, orbit_sizes, work_of_looking
 from witness.solvers.tuning import SECOND, Share
 from witness.solvers.turns import Steps, StepsTo
 
@@ -37,7 +37,7 @@ LeafSearch = Callable[[Cover, Bounds], Steps]
 
 def share(cover: Cover) -> Share | None:
     """The method's share; `None` if the cover is too large. It waits until a look adds little work."""
-    if cell_count(cover) > tuning.MOST_SYMMETRIC_CELLS:
+    if cover.cells > tuning.MOST_SYMMETRIC_CELLS:
         return None
     return Share(tuning.SYMMETRY_PART, tuning.WORK_BEFORE_LOOK * work_of_looking(cover) / SECOND)
 
@@ -104,10 +104,10 @@ class CaseTree:
     def _visit(self, case: _OpenCase, cutoff: int) -> Steps:
         """Raise a case's bound to the cutoff, or split it."""
         bounds, left = self._bounds, self._left_of(case)
-        yield tuning.WORK_PER_CASE + cell_count(self._cover)
+        yield tuning.WORK_PER_CASE + self._cover.cells
         if left is None:
             return
-        if not cell_count(left.cover):
+        if not left.cover.cells:
             bounds.offer(self._cover, case.taken, NAME)
             return
         paid = self._cover.cost_of(case.taken)
@@ -189,7 +189,7 @@ class _LeafSearches:
 
     def probe(self, cover: Cover, hunt: Bounds) -> int:
         """Search for about as long as it takes to split a case, and return the work."""
-        hunt.allowance = tuning.PROBE_WORK + tuning.PROBE_PER_CELL * cell_count(cover)
+        hunt.allowance = tuning.PROBE_WORK + tuning.PROBE_PER_CELL * cover.cells
         with closing(max(self._suited(cover), key=self._wins.__getitem__)(cover, hunt)) as searching:
             work = _step(searching, hunt)[0]
         hunt.allowance = math.inf

@@ -23,15 +23,10 @@ class ColumnOrbits(NamedTuple):
     """Whether more work would have found no more."""
 
 
-def cell_count(cover: Cover) -> int:
-    """The number of sets times the number of columns."""
-    return (len(cover.hard) + len(cover.soft)) * cover.columns
-
-
 def work_of_looking(cover: Cover) -> int:
     """About the work of finding that a cover has no symmetry."""
     members = int(cover.hard.sizes.sum()) + len(cover.soft) * cover.columns // 2
-    return tuning.WORK_PER_LOOK + 3 * cell_count(cover) + tuning.WORK_PER_EDGE * members
+    return tuning.WORK_PER_LOOK + 3 * cover.cells + tuning.WORK_PER_EDGE * members
 
 
 def column_orbits(cover: Cover, most_work: int, pause: Callable[[int], None]) -> ColumnOrbits:

@@ -13,7 +13,7 @@ from witness.model.cover.bits import pack
 from witness.model.cover.sets import Sets
 from witness.model.stop import Stop
 from witness.model.table.label_json import example_to_json
-from witness.solvers.pipeline import solve_cover
+from witness.solvers.pipeline import Pipeline
 from witness.solvers.sat import Sat
 from witness.solvers.turns import UNCOUNTED, Steps
 from witness.theory.dimensions.dimension import Evidence
@@ -76,7 +76,7 @@ def _specifying(differs: NDArray[np.bool_], stop: Stop) -> tuple[int, ...]:
     cover = Cover(
         width, Sets(width, pack(differs[:0])), None, pack(differs), np.ones(count, np.int64), Slack(1)
     )
-    columns = solve_cover(cover, "search", stop).columns
+    columns = Pipeline("search", stop).solve(cover).columns
     stop.check()
     assert columns is not None, "the rows are distinct"
     return columns

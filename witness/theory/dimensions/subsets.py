@@ -14,7 +14,7 @@ from witness.model.cover import Cover
 from witness.model.cover.sets import Sets
 from witness.model.stop import Stop
 from witness.solvers.listing.minimum import enumerate_solutions
-from witness.solvers.pipeline import solve_cover
+from witness.solvers.pipeline import Pipeline
 from witness.solvers.turns import Steps
 from witness.theory.dimensions.dimension import Evidence
 from witness.theory.dimensions.rivalry import rows_in
@@ -59,9 +59,10 @@ class SubsetSearch(MeasureSearch):
     def _minimum_witnesses(self, row: int, stop: Stop) -> Iterator[Sample]:
         width = len(self.cls.instances)
         cover = Cover(width, Sets(width, self.rivalry.differences(row)[rows_in(self.rivalry.rivals(row))]))
-        best = solve_cover(cover, "search", stop)
+        pipeline = Pipeline("search", stop)
+        best = pipeline.solve(cover)
         stop.check()
-        for columns in enumerate_solutions(cover, best.cost, "search", stop, first=best.columns):
+        for columns in enumerate_solutions(cover, best.cost, pipeline, first=best.columns):
             yield tuple(sorted(columns))
 
     def _next_round(self, stop: Stop) -> list[list[Sample]]:
