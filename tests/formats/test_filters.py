@@ -38,6 +38,7 @@ def passing(calls, sample_rate, rate, maf, heterozygosity):
 @pytest.mark.parametrize("name", ["t.vcf", "t.csv"])
 def test_filters_agree_with_their_definitions(load_text, monkeypatch, seed, name):
     monkeypatch.setattr("witness.formats.bio.sites._CHARACTERS_PER_BLOCK", 200)
+    monkeypatch.setattr("witness.formats.bio.sites._CHARACTERS_PER_SITE", 0)
     chance = random.Random(seed)
     calls = [
         [

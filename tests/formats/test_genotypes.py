@@ -59,6 +59,7 @@ def test_every_usual_form_of_a_vcf_gives_the_same_table(load_text, name):
 @pytest.mark.parametrize("seed", range(5))
 def test_a_random_vcf_has_the_panel_that_brute_force_finds(load_text, monkeypatch, seed):
     monkeypatch.setattr("witness.formats.bio.sites._CHARACTERS_PER_BLOCK", 40)
+    monkeypatch.setattr("witness.formats.bio.sites._CHARACTERS_PER_SITE", 0)
     chance = random.Random(seed)
     calls = [[chance.choices("001122.", k=chance.choice([2, 2, 3])) for _ in "abcdefg"] for _ in range(8)]
     sites = [

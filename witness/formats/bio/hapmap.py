@@ -1,4 +1,4 @@
-"""Reading a HapMap file, a line at a time: a concept for each sample, an instance for each marker."""
+"""Reading a HapMap file, a block at a time: a concept for each sample, an instance for each marker."""
 
 import csv
 import re
@@ -8,7 +8,7 @@ from itertools import islice
 
 from witness.errors import InputError, listed
 from witness.formats.bio.letters import AMBIGUOUS_BASES, BASES
-from witness.formats.bio.sites import Notation, Site, Sites
+from witness.formats.bio.sites import Notation, SiteBlock, Sites, in_blocks
 from witness.formats.options import Layout
 from witness.formats.source import Source
 from witness.formats.tables.grid import Grid
@@ -28,6 +28,9 @@ _SHORTHANDS = (
 )
 _CURE = "Write a genotype like AG or R, or NN for no call."
 
+_Site = tuple[int, str, str, str, str]
+"""One site's entries in a `SiteBlock`."""
+
 
 def read_hapmap(source: Source, layout: Layout) -> Grid:
     """Read a HapMap file, whose calls have two letters or one IUPAC code."""
@@ -36,15 +39,17 @@ def read_hapmap(source: Source, layout: Layout) -> Grid:
     header, separator = _header(lines_with_text)
     dashes, skipped = _Dashes(layout), list[int]()
 
-    def sites() -> Iterator[Site]:
-        for number, line in lines_with_text:
+    def sites(numbers: list[int], lines: list[str]) -> Iterator[_Site]:
+        for number, line in zip(numbers, lines, strict=True):
             fields = _tabbed(line, separator).split("\t", _FIXED)
             if not layout.literal and _is_aside(number, fields, header):
                 skipped.append(number)
             else:
                 yield _site(number, fields, dashes)
 
-    grid = Sites(header[_FIXED:], Notation(partial(_genotype, layout), _CURE, 2), layout).grid(sites())
+    blocks = (list(sites(*block)) for block in in_blocks(lines_with_text))
+    reader = Sites(header[_FIXED:], Notation(partial(_genotype, layout), _CURE, 2), layout)
+    grid = reader.grid(SiteBlock(*zip(*block, strict=True)) for block in blocks if block)
     if not grid.header:
         raise InputError("There are no sites. Give at least one line below the header.")
     grid.notes += dashes.notes()
@@ -99,7 +104,7 @@ def _is_aside(number: int, fields: list[str], header: list[str]) -> bool:
     return True
 
 
-def _site(number: int, fields: list[str], dashes: _Dashes) -> Site:
+def _site(number: int, fields: list[str], dashes: _Dashes) -> _Site:
     if len(fields) <= _FIXED:
         raise InputError(f"Line {number} ends before its calls. Check that the file is complete.")
     calls, alleles = fields[_FIXED].replace(":", "/"), fields[1].strip().upper().split("/")
@@ -111,7 +116,7 @@ def _site(number: int, fields: list[str], dashes: _Dashes) -> Site:
         calls = re.sub(r"(?<![^\t])[BDbd](?![^\t])", r"\g<0>\g<0>", calls)
     place = f"{fields[2].strip()}:{fields[3].strip()}"
     name = fields[0].strip() or place
-    return Site(number, name, f"{name}\t{place}\t{fields[1]}", calls)
+    return number, name, f"{name}\t{place}\t{fields[1]}", calls, "GT"
 
 
 def _header(lines: Iterator[tuple[int, str]]) -> tuple[list[str], str]:

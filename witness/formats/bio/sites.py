@@ -8,7 +8,6 @@ import pickle
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import compress
 from tempfile import TemporaryFile
 from typing import NamedTuple
@@ -30,21 +29,21 @@ from witness.model.table.names import told_apart
 from witness.model.table.provenance import Provenance
 
 _LONGEST_CALL = 500
-_CHARACTERS_PER_BLOCK, _SITES_PER_BLOCK = 1 << 18, 500  # so that the work on a block stays in the cache
+_CHARACTERS_PER_BLOCK = 1 << 18  # so that the work on a block stays in the cache
+_CHARACTERS_PER_SITE = 200  # stand for the room that the objects of a site's fields take
 
 
-@dataclass(slots=True)
-class Site:
-    """One line of the file."""
+class SiteBlock(NamedTuple):
+    """Some lines of the file. Each field has an entry for each site."""
 
-    line: int
-    name: str
-    description: str
-    """The name, the position and the alleles, with tabs between them."""
-    calls: str
-    """The site's calls, with tabs between them."""
-    keys: str = "GT"
-    """The names of each call's fields, with colons between them."""
+    lines: Sequence[int]
+    names: Sequence[str]
+    descriptions: Sequence[str]
+    """A site's name, position and alleles, with tabs between them."""
+    calls: Sequence[str]
+    """A site's calls, with tabs between them."""
+    keys: Sequence[str]
+    """The names of the fields of a site's calls, with colons between them."""
 
 
 class Notation(NamedTuple):
@@ -60,8 +59,8 @@ class Notation(NamedTuple):
 
 
 class _CodedSites(NamedTuple):
-    names: list[str]
-    descriptions: list[str]
+    names: Sequence[str]
+    descriptions: Sequence[str]
     codes: Codes
     """The codes of the calls, with a row for each site."""
 
@@ -76,7 +75,7 @@ class Sites:
         self._filters = Filters(Layout() if layout.transpose else layout, are_genotypes=True)
         self._is_counted = ~np.isin(told_apart(self._samples), layout.ignore_row)
         self._is_kept = np.ones(len(samples), bool)
-        self._block: list[Site] = []
+        self._lines: Sequence[int] = ()
         self._doubted, self._mixed = Counter[str](), 0
         self._left_out: list[str] = []
         self._size_of_names = 0
@@ -86,9 +85,9 @@ class Sites:
         self._left_out.append(name)
         self._hold(len(name))
 
-    def grid(self, sites: Iterable[Site]) -> Grid:
+    def grid(self, sites: Iterable[SiteBlock]) -> Grid:
         """The table, with a row for each sample. It has no columns if there are no sites."""
-        blocks: Iterator[_CodedSites] = map(self._coded, self._in_blocks(sites))
+        blocks: Iterator[_CodedSites] = map(self._coded, sites)
         if self._filters.has_row_filter:
             blocks = self._after_failing_samples(blocks)
         names, descriptions, packed = list[str](), list[str](), list[Codes]()
@@ -125,42 +124,30 @@ class Sites:
         self._size_of_names += characters
         check_size(self._size_of_names)
 
-    def _in_blocks(self, sites: Iterable[Site]) -> Iterator[list[Site]]:
-        block, size = [], 0
-        for site in sites:
-            if (count := site.calls.count("\t") + 1) != len(self._samples):
-                site.calls = self._without_spare_tabs(site, count)
-            block.append(site)
-            size += len(site.calls)
-            if size >= _CHARACTERS_PER_BLOCK or len(block) >= _SITES_PER_BLOCK:
-                yield block
-                block, size = [], 0
-        if block:
-            yield block
-
-    def _without_spare_tabs(self, site: Site, count: int) -> str:
+    def _without_spare_tabs(self, line: int, name: str, calls: str) -> str:
+        count = calls.count("\t") + 1
         spare = count - len(self._samples)
-        if spare < 0 or not site.calls.endswith("\t" * spare):
+        if spare < 0 or not calls.endswith("\t" * spare):
             raise InputError(
-                f"Line {site.line} ({quoted(site.name)}) has {counted(count, 'call')} for "
+                f"Line {line} ({quoted(name)}) has {counted(count, 'call')} for "
                 f"{counted(len(self._samples), 'sample')}. Give one for each, and check that the file "
                 "is complete."
             )
-        return site.calls[:-spare]
+        return calls[: len(calls) - spare]
 
-    def _coded(self, sites: list[Site]) -> _CodedSites:
-        self._block, calls = sites, Calls([site.calls for site in sites], [site.keys for site in sites])
+    def _coded(self, sites: SiteBlock) -> _CodedSites:
+        texts = sites.calls
+        if {text.count("\t") for text in texts} != {len(self._samples) - 1}:
+            texts = list(map(self._without_spare_tabs, sites.lines, sites.names, texts))
+        self._lines, calls = sites.lines, Calls(texts, sites.keys)
         codes = self._coding.codes(calls.field("GT"))
         for reason, is_doubted in self._notation.doubted(calls):
             self._doubted[reason] += int(np.count_nonzero(codes[is_doubted] != UNKNOWN))
             codes[is_doubted] = UNKNOWN
         if not self._layout.takes_cells_as_typed:
             self._level_ploidy(codes)
-        return _CodedSites(
-            [site.name for site in sites],
-            [site.description for site in sites],
-            codes.astype(np.min_scalar_type(-len(self._labels) - 1)),
-        )
+        narrow = codes.astype(np.min_scalar_type(-len(self._labels) - 1))
+        return _CodedSites(sites.names, sites.descriptions, narrow)
 
     def _code(self, call: str, place: int) -> int:
         try:
@@ -172,7 +159,7 @@ class Sites:
         except ValueError:
             site, sample = divmod(place, len(self._samples))
             raise InputError(
-                f"Line {self._block[site].line} has {quoted(call)} for the sample "
+                f"Line {self._lines[site]} has {quoted(call)} for the sample "
                 f"{quoted(self._samples[sample])}. {self._notation.cure}"
             ) from None
         check_labels(len(self._labels))
@@ -210,6 +197,21 @@ class Sites:
                 f"--min-sample-call-rate cannot keep the calls in a temporary file: {error.strerror}. "
                 "Set TMPDIR to a folder with room for them."
             ) from None
+
+
+def in_blocks(numbered: Iterable[tuple[int, str]]) -> Iterator[tuple[list[int], list[str]]]:
+    """Yield the numbers of some lines and the lines themselves, leaving out the blank ones."""
+    numbers, lines, size = list[int](), list[str](), 0
+    for number, line in numbered:
+        if line and not line.isspace():
+            numbers.append(number)
+            lines.append(line)
+            size += len(line) + _CHARACTERS_PER_SITE
+            if size >= _CHARACTERS_PER_BLOCK:
+                yield numbers, lines
+                numbers, lines, size = [], [], 0
+    if lines:
+        yield numbers, lines
 
 
 def _genotypes_among(tokens: Sequence[str], notation: Notation) -> Iterator[Label | None]:

@@ -1,13 +1,15 @@
-"""Reading a VCF file, a line at a time: a concept for each sample, an instance for each site."""
+"""Reading a VCF file, a block at a time: a concept for each sample, an instance for each site."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain, compress, repeat
+from operator import not_
 
 from witness.errors import InputError, quoted
 from witness.formats.bio.calls import Calls
-from witness.formats.bio.sites import Notation, Site, Sites
+from witness.formats.bio.sites import Notation, SiteBlock, Sites, in_blocks
 from witness.formats.options import Layout
 from witness.formats.source import Source
 from witness.formats.tables.filters import Mask
@@ -17,29 +19,30 @@ from witness.model.table.labels import Label
 
 _FIXED = 9  # the columns before the samples, from CHROM to FORMAT
 _GENOTYPE = re.compile(r"(?:\d+|\.|-1)(?:[/|](?:\d+|\.|-1))*", re.ASCII)
+_CHROMOSOME = re.compile(r"[^#\s]\S*")
 _PASSED = ("PASS", "pass", "Pass", ".", "", "0")  # version 3 wrote 0
 _CURE = "Write a genotype like 0/1 or 1|1, or ./. for no call."
 
 
 def read_vcf(source: Source, layout: Layout) -> Grid:
     """Read the GT fields of a VCF file. A site is named by its ID, or else by CHROM:POS."""
-    lines = (
-        (number, line) for number, line in enumerate(source.lines(), start=1) if line and not line.isspace()
-    )
+    lines = enumerate(source.lines(), start=1)
     samples, has_tabs = _header(lines)
     notation = Notation(partial(_genotype, layout), _CURE, 1, partial(_doubted, layout))
     sites, formats, failed = Sites(samples, notation, layout), Counter[str](), 0
 
-    def passing() -> Iterator[Site]:
+    def passing() -> Iterator[SiteBlock]:
         nonlocal failed
-        for number, line in lines:
-            site, status = _site(number, line, has_tabs)
-            if status in _PASSED or layout.keeps_everything:
-                formats[site.keys] += 1
-                yield site
-            else:
-                failed += 1
-                sites.leave_out(site.name)
+        for numbers, texts in in_blocks(lines):
+            block, statuses = _sites(numbers, texts, has_tabs)
+            if not layout.keeps_everything and (failing := set(statuses).difference(_PASSED)):
+                is_kept = [status not in failing for status in statuses]
+                failed += is_kept.count(False)
+                sites.leave_out("\n".join(compress(block.names, map(not_, is_kept))))
+                block = SiteBlock._make(list(compress(field, is_kept)) for field in block)
+            if block.lines:
+                formats.update(block.keys)
+                yield block
 
     grid = sites.grid(passing())
     without_calls = sum(count for keys, count in formats.items() if "GT" not in keys.strip().split(":"))
@@ -56,27 +59,43 @@ def read_vcf(source: Source, layout: Layout) -> Grid:
     return grid
 
 
-def _site(number: int, line: str, has_tabs: bool) -> tuple[Site, str]:
-    """A line's site, and its FILTER. Since version 4.5 a call may be empty, so tabs at the end count."""
-    fields = line.lstrip().rstrip(" ").split("\t", _FIXED)
+def _sites(numbers: list[int], lines: list[str], has_tabs: bool) -> tuple[SiteBlock, list[str]]:
+    """The sites on some lines, and the FILTER of each."""
+    fields = list(chain.from_iterable(map(str.split, lines, repeat("\t"), repeat(_FIXED))))
+    is_whole = has_tabs and len(fields) == (_FIXED + 1) * len(lines)
+    if not is_whole or not all(map(_CHROMOSOME.fullmatch, set(fields[:: _FIXED + 1]))):
+        fields = list(chain.from_iterable(map(_tidied, numbers, lines, repeat(has_tabs))))
+    columns = (fields[column :: _FIXED + 1] for column in range(_FIXED + 1))
+    chromosomes, positions, ids, references, others, _, statuses, _, keys, calls = columns
+    places = [f"{one}:{other.strip()}" for one, other in zip(chromosomes, positions, strict=True)]
+    names = [
+        place if name in (".", "") else name for name, place in zip(map(str.strip, ids), places, strict=True)
+    ]
+    descriptions = [
+        f"{name}\t{place}\t{reference}/{other}"
+        for name, place, reference, other in zip(names, places, references, others, strict=True)
+    ]
+    calls = [text.rstrip(" ") for text in calls]  # not tabs, since from version 4.5 a call may be empty
+    return SiteBlock(numbers, names, descriptions, calls, keys), list(map(str.strip, statuses))
+
+
+def _tidied(number: int, line: str, has_tabs: bool) -> list[str]:
+    """The fixed columns and the calls of a line that may be indented, or have spaces in place of tabs."""
+    fields = line.lstrip().split("\t", _FIXED)
     if len(fields) <= _FIXED or not has_tabs:
         fields = "\t".join(line.split()).split("\t", _FIXED)
-    if len(fields) <= _FIXED or line.startswith("#"):
+    if len(fields) <= _FIXED or line[0] == "#":
         raise InputError(
             f"Line {number} is {quoted(line, 40)}. Below the header, give each line the {_FIXED} fixed "
             "columns and the calls, between tabs, and check that the file is complete."
         )
-    chromosome, position, name, reference, others, _, status, _, keys, calls = fields
-    place = f"{chromosome.strip()}:{position.strip()}"
-    name = place if (name := name.strip()) in (".", "") else name
-    return Site(number, name, f"{name}\t{place}\t{reference}/{others}", calls, keys), status.strip()
+    return [fields[0].strip(), *fields[1:]]
 
 
 def _header(lines: Iterator[tuple[int, str]]) -> tuple[list[str], bool]:
     """The samples, and whether tabs separate the columns, as they should."""
-    number, line = next(
-        ((number, line) for number, line in lines if not line.lstrip(' "').startswith("##")), (0, "")
-    )
+    with_text = ((number, line) for number, line in lines if line and not line.isspace())
+    number, line = next((each for each in with_text if not each[1].lstrip(' "').startswith("##")), (0, ""))
     names = line.split(None, _FIXED)
     names += names.pop().strip().split("\t" if "\t" in line else None) if names else []
     if not names or names[0].strip().lstrip("#").upper() != "CHROM":
