@@ -68,6 +68,7 @@ def test_panels_match_brute_force(backend):
 def test_pairs_that_come_a_few_at_a_time_give_the_same_optimum(monkeypatch):
     monkeypatch.setattr(pairs, "_MOST_PAIRS_PER_STEP", 4)
     monkeypatch.setattr(sieve, "_ROWS_PER_BLOCK", 3)
+    monkeypatch.setattr(sieve, "_PAIRS_PER_CALL", 0)
     for seed in range(200, 280):
         cls, options = panel_case(seed, most_rows=16)
         assert witness.panel(cls, **options).cost == min(

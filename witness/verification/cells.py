@@ -18,7 +18,7 @@ from witness.model.table.concept_class import ConceptClass
 from witness.model.table.labels import UNKNOWN, Codes
 from witness.model.table.states import Label, State, ends_of, ratios_of, states_of
 
-_FEW_LABELS = 256
+_FEW_LABELS = 2048  # up to so many, one index of them all is quicker than an index for each column
 _CACHED_CELLS = 1 << 24
 
 Flags = NDArray[np.bool_]

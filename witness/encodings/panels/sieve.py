@@ -5,6 +5,7 @@ matter. The other columns strike pairs off a matrix of bits, a block of rows at 
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import count, repeat
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from witness.model.table.labels import UNKNOWN, Codes
 _PAIRS_PER_BLOCK = 1 << 22  # a matrix of so many bits takes half a megabyte, and so can stay in the cache
 _ROWS_PER_BLOCK = 256  # where runs are short, a taller block would mostly pair rows of different runs
 _WORDS_PER_PAIR = 32  # a column strikes about this many words in the time that it takes to test one pair
+_PAIRS_PER_CALL = 16  # can be tested while NumPy is called for a column, so striking gives up on twins
 _MOST_COLUMNS = 512  # that strike; the pairs that so many leave are seldom struck by a further one
 _MOST_DEMAND = 32  # striking keeps a matrix for each hit, so with more the pairs are tested one by one
 _MOST_LABELS = 2048  # of a column that is tested for overlaps, which compares every two of them
@@ -88,10 +90,12 @@ def sift(
             pairs &= ~_equal(groups[rows[window]], height)
         if demand <= _MOST_DEMAND:
             alike = _alike(striking[:, window], names, rows[window], height, meets)
-            pairs = _strike(pairs, alike, demand, pairs.size // _WORDS_PER_PAIR + height)
+            pairs = _strike(
+                pairs, alike, demand, count(pairs.size // _WORDS_PER_PAIR + height, _PAIRS_PER_CALL)
+            )
             if usable and _WORDS_PER_PAIR * _count(pairs) > pairs.size * len(usable) * least:
                 alike = _alike(codes[rows[window]][:, usable].T.copy(), usable, rows[window], height, meets)
-                pairs &= ~_strike(pairs, alike, least, 0)
+                pairs &= ~_strike(pairs, alike, least, repeat(0))
         starts, second = to_sparse(pairs)
         first = np.repeat(np.arange(height), np.diff(starts))
         once = first < second
@@ -142,11 +146,14 @@ def _alike(cells: Codes, columns: Sequence[int], rows: Integers, height: int, me
         yield alike[number], len(alike)
 
 
-def _strike(pairs: Bits, columns: Alike, demand: int, few: int) -> Bits:
-    """The pairs that fewer than `demand` columns separate. It stops early once only `few` are left."""
+def _strike(pairs: Bits, columns: Alike, demand: int, limits: Iterator[int]) -> Bits:
+    """The pairs that fewer than `demand` columns separate.
+
+    Each column has one of the `limits`. If no more pairs than that are left, they are returned as they are.
+    """
     at_most = [pairs.copy() for _ in range(demand)]  # entry i: separated at most i times
     labels_since_count = 0
-    for alike, labels in columns:
+    for (alike, labels), few in zip(columns, limits, strict=False):
         for times in reversed(range(demand)):
             at_most[times] &= alike
             if times:
