@@ -68,6 +68,12 @@ def cures(message):
         ("2.5 cm ~ 2.50cm ~ 2,5 CM ~ 2.5 mm", ["2.5 cm"] * 3 + ["2.5 mm"]),
         ("$1,200 ~ $1200.00 ~ 50% ~ 50.0 %", ["$1,200", "$1,200", "50%", "50%"]),
         ("10-19 ~ 10–19 ~ 10 to 19 ~ 20-29", ["10-19"] * 3 + ["20-29"]),
+        ("USA ~ U.S.A. ~ U. S. A. ~ u.s.a. ~ U.K.", ["USA"] * 4 + ["U.K."]),
+        ("PhD ~ Ph.D. ~ E. coli ~ E coli", ["PhD"] * 2 + ["E. coli"] * 2),
+        ("St. Louis ~ St Louis ~ st louis", ["St. Louis"] * 3),
+        ("ann.lee ~ annlee ~ k.a. ~ KA ~ A.1.1 ~ A.2", ["ann.lee", "annlee", None, "KA", "A.1.1", "A.2"]),
+        ("2024-03-05 ~ 5 mars 2024 ~ 5. März 2024 ~ 5 de marzo de 2024 ~ 05-mrt-24", ["2024-03-05"] * 5),
+        ("2024-08-01 ~ 1er août 2024 ~ 1 AGO 2024 ~ 1 juil. 2024", ["2024-08-01"] * 3 + ["1 juil. 2024"]),
         ("usa ~ USA ~ uk ~ UK", ["usa", "usa", "uk", "uk"]),
         ("present ~ + ~ absent ~ -", ["present", "present", "absent", "absent"]),
         ("red ~ not known ~ Not applicable ~ not measured ~ k.A.", ["red"] + [None] * 4),
@@ -154,6 +160,14 @@ def test_a_whole_table_of_calls_is_genotypes(load_text, cells, expected):
         ("1 ~ 2 ~ 3 ~ -1", {"abc?", "abcd"}),
         ("5 mg ~ 5 Mg", {"aa", "ab"}),
         ("Co ~ CO", {"aa", "ab"}),
+        ("Co ~ C.O.", {"aa", "ab"}),
+        ("AB ~ A.B", {"aa", "ab"}),
+        ("B.1 ~ B1", {"aa", "ab"}),
+        ('red ~ "" ~ blue', {"a?b", "abc"}),
+        ("3 ~ 〃 ~ 4", {"a?b", "abc"}),
+        ("Red ~ Ditto ~ Blue", {"a?b", "abc"}),
+        ("red ~ ditto ~ same as above", {"a??", "abc"}),
+        ("red ~ -do-", {"a?", "ab"}),
         ("5 mM ~ 5 mm", {"aa", "ab"}),
         ("007 ~ 7 ~ 8", {"aab", "abc"}),
         ("1.10 ~ 1.1 ~ 1.2.3", {"aab", "abc"}),
@@ -194,6 +208,11 @@ def test_two_plausible_readings_stop_the_run_and_each_has_its_option(load_text, 
     found = [pattern(load_text(column(cells), **options)) for options in cures(str(stop.value))]
     assert set(found) == readings
     assert len(set(found[:-1])) > 1  # without --cells labels, which comes last
+
+
+def test_ditto_is_a_name_among_many_names(load_text):
+    names = ["Ditto", *(f"Zo{one}{other}" for one in "bcdfghklmnp" for other in "aeiouyrstw")]
+    assert labels(load_text(column(" ~ ".join(names)))) == names
 
 
 @pytest.mark.parametrize(

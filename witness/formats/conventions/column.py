@@ -14,7 +14,7 @@ from witness.formats.conventions.calls import (
 )
 from witness.formats.conventions.dates import is_moment
 from witness.formats.conventions.doubts import SETS_OR_NUMBERS, UNKNOWN_OR_LABEL, Doubt
-from witness.formats.conventions.gaps import NO_VALUE, doubts_about_codes, gaps_among
+from witness.formats.conventions.gaps import NO_VALUE, doubts_about_codes, doubts_about_dittos, gaps_among
 from witness.formats.conventions.merging import Spellings
 from witness.formats.conventions.numbers import EITHER, number_in, without_unit
 from witness.formats.conventions.words import case_may_matter, each, folded, tidy
@@ -220,6 +220,7 @@ class _Column:
         words = dict(zip(texts, each(folded, texts), strict=True))
         gaps, doubts = gaps_among(words, sum(not isinstance(state, str) for state in states))
         self.doubts += () if calls else doubts
+        self.doubts += doubts_about_dittos(words)
         if self.rules.letters and are_letter_calls(set(states) - gaps, self.rules.letters):
             gaps |= NO_LETTER.intersection(texts)
         self._drop(gaps)

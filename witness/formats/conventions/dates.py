@@ -7,8 +7,29 @@ from functools import lru_cache
 
 from witness.formats.conventions import regex
 
-MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+MONTH = rf"(?:{_MONTHS})[a-z]{{0,6}}\.?"
 WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?"
+_OTHER_MONTHS = (  # in Dutch, French, German, Italian, Portuguese and Spanish
+    "januari janvier janv januar jänner gennaio gen janeiro enero ene",
+    "februari février févr fév februar febbraio fevereiro fev febrero",
+    "maart mrt mars märz mär mrz marzo março",
+    "avril avr aprile abril abr",
+    "mei mai maggio mag maio mayo",
+    "juni juin giugno giu junho junio",
+    "juli juillet juil luglio lug julho julio",
+    "augustus août agosto ago",
+    "septembre settembre set setembro septiembre",
+    "oktober okt octobre ottobre ott outubro out octubre",
+    "novembre novembro noviembre",
+    "décembre déc dezember dez dicembre dic dezembro diciembre",
+)
+_IN_ENGLISH = {
+    name: english
+    for english, names in zip(_MONTHS.split("|"), _OTHER_MONTHS, strict=True)
+    for name in names.split()
+}
+_OTHER_DATE = regex(r"(\d\d?)(?:\.|er|º)?[ /-]?(?:de )?([^\W\d_]{3,10})\.?[ /-](?:de )?(\d\d.*)")
 _DAY, _YEAR = r"\d\d?(?:st|nd|rd|th|\.)?", r"\d\d(?:\d\d)?"
 _MOMENT = regex(
     rf"(?:(?:{WEEKDAY},? )?(?P<day>"
@@ -29,7 +50,15 @@ _FIRST_SERIAL_DAY = date(1899, 12, 30)  # the day from which spreadsheets count
 
 def is_moment(text: str) -> bool:
     """Whether a tidy text is shaped like a date, a time or both."""
-    return len(text) > 3 and _MOMENT.fullmatch(text) is not None
+    return len(text) > 3 and _MOMENT.fullmatch(_in_english(text)) is not None
+
+
+def _in_english(text: str) -> str:
+    """A date such as 5 de marzo de 2024 with the month's English name. Any other text stays as it is."""
+    match = _OTHER_DATE.fullmatch(text)
+    if match and (month := _IN_ENGLISH.get(match[2].lower())):
+        return f"{match[1]} {month} {match[3]}"
+    return text
 
 
 def are_spelt_alike(texts: Collection[str]) -> bool:
@@ -50,7 +79,7 @@ def moment_in(text: str, is_day_first: bool) -> str | None:
     >>> [moment_in(text, False) for text in ("5 Mar 2024", "3/5/24 0:00", "05.03.2024", "2:30 PM")]
     ['2024-03-05', '2024-03-05', '2024-03-05', '14:30:00']
     """
-    if (match := _MOMENT.fullmatch(text)) is None:
+    if (match := _MOMENT.fullmatch(_in_english(text))) is None:
         return None
     try:
         clock = _time(match["time"]) if match["time"] else time()

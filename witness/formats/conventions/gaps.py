@@ -22,6 +22,8 @@ NO_VALUE |= set(map(folded, NO_VALUE))
 NO_NUMBER = {"-", "--", "---", ".", "..", "...", ":", "*", "nn", "nocall", *map(str.lower, FAILED_LOCI)}
 NO_NUMBER |= {"unk", "tbd", "undefined", "undetermined"}
 """Folded marks for no value among numbers and dates. Among words they are labels."""
+DITTO = set(map(folded, ('"', "''", "〃", "„", '-"-', "-//-", "-do-", "ditto", "idem", "same as above")))
+"""Folded marks that stand for the cell above."""
 CODES = {-1, -9, -99, -999, -9999, -99999, -99.9, -99.99, -999.9, -999.99, -9999.9, 99, 999, 9999, 99999}
 CODES |= {-77, -88, -777, -888}
 """Numbers that often stand for no value."""
@@ -34,6 +36,7 @@ _NO_CODES = {"no", "ja", "si", "ok"}
 _YES_OR_NO = {"yes", "no", "y", "n", "true", "false"}
 _HOMOZYGOUS = {"AA", "CC", "GG", "TT", "BB"}
 _MANY_CODES = 10
+_MANY_NAMES = 100  # among so many capitalised words, Ditto is one more name
 
 
 def gaps_among(words: dict[Any, str], numbers: int) -> tuple[set[Any], list[Doubt]]:
@@ -61,6 +64,16 @@ def gaps_among(words: dict[Any, str], numbers: int) -> tuple[set[Any], list[Doub
             problem = f"may be no value, or a label like {listed(like[:2])}"
             doubts.append(Doubt((text,), problem, UNKNOWN_OR_LABEL))
     return gaps, doubts
+
+
+def doubts_about_dittos(words: dict[Any, str]) -> Iterator[Doubt]:
+    """Yield a doubt about ditto marks. `words` has the folded form of each text of a column."""
+    marks = [text for text, word in words.items() if word in DITTO]
+    if marks and sum(map(str.istitle, words)) >= _MANY_NAMES:
+        marks = [text for text in marks if not text.istitle()]
+    if marks:
+        problem = "may stand for the cell above. If so, type that cell's value in its place"
+        yield Doubt(tuple(marks), problem, UNKNOWN_OR_LABEL)
 
 
 def _codes_like(gap: str, texts: list[str]) -> list[str]:

@@ -14,6 +14,7 @@ _IDLE_SPACE = regex(r" (?:(?=\W)|(?<=\W )|(?<=\d )(?!\d)|(?<!\d )(?=\d))")
 _JOINT = regex(r"[ _-](?<=[^\W\d_]{3}.)(?=[^\W\d_]{3})")  # the joint of two words, as in semi-evergreen
 _FULL_STOP = regex(r"[.,;](?<=[^\W\d_].)(?=\0|$)")  # \0 parts the texts that `each` has joined
 _WRAPPED = regex(r"""(\*\*|['"`])(?<![^\0]\*\*)(?<![^\0*].)([^\0]{1,200})\1(?=\0|$)""")
+ABBREVIATION = regex(r"\b(?:[^\W\d_]|[A-Z][a-z]{1,2})\.")  # as each part of U.S. and Ph.D., or St.
 _GENE_PAIRS = regex(r"(?:(.)\1/?)+|(.)/\2")
 _MILLI = {"mg", "ml", "ms", "mb", "mw"}  # units whose m would mean mega as a capital
 _SHORT_WORDS = {"no", "ok", "on", "up", "ja", "si"}
@@ -68,6 +69,11 @@ def squeezed(text: str) -> str:
 def folded(text: str) -> str:
     """A text squeezed and in lower case, which is what the spellings of one word have in common."""
     return squeezed(tidy(text)).casefold()
+
+
+def without_stops(text: str) -> str:
+    """A text without full stops and spaces, which is what the spellings of an abbreviation have in common."""
+    return text.replace(".", "").replace(" ", "")
 
 
 def each(step: Callable[[str], str], texts: Collection[str]) -> list[str]:
