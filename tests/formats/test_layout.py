@@ -225,6 +225,22 @@ def test_a_title_that_may_be_the_header_stops_the_run(load_text):
     assert load_text(text, header_line=2).table.instances == ("a", "b", "c")
 
 
+@pytest.mark.parametrize("band", ["Details,,,Values", ",Place,,Body", "Bird,Place,,Body"])
+def test_names_for_groups_of_columns_are_not_the_header(load_text, band):
+    table = "name,land,bill,tail\nr1,fen,red,long\nr2,moor,red,short\n"
+    loaded = load_text(f"{band}\n{table}")
+    assert (loaded.table.concepts, loaded.table.instances) == (("r1", "r2"), ("land", "bill", "tail"))
+    assert "header on line 2" in loaded.summary
+    assert load_text(f"{band}\n{table}", literal=True).table.concepts == ("name", "r1", "r2")
+
+
+def test_a_half_empty_row_above_words_stops_the_run_unless_they_are_data(load_text):
+    birds = "r1,fen,red,long\nr2,moor,red,short\nr3,fen,grey,long\n"
+    with pytest.raises(InputError, match="Line 1 may be a title"):
+        load_text(f"Details,,,Values\nbird,land,bill,tail\n{birds}")
+    assert load_text(f"bird,,,tail\n{birds}").table.concepts == ("r1", "r2", "r3")
+
+
 def test_a_stray_quote_stops_the_run(load_text):
     with pytest.raises(InputError, match="stray quote"):
         load_text('name,a,b\nr1,0,"x\nr2,1,y"\nr3,1,z\n')

@@ -35,6 +35,8 @@ class Heading:
         if not sample:
             raise InputError("The table is empty. Give a header, and a row for each concept.")
         start = _count_titles(sample) if layout.header_line is None else 0
+        if not (start or layout.header_line or layout.literal) and _starts_with_band(sample):
+            start = 1
         self.line, self.titles, self.layout = sample[start].line, sample[:start], layout
         self.names = [text_of(cell) for cell in sample[start].cells]
         self.lacks_corner = _lacks_corner(self.names, sample[start + 1 :])
@@ -162,6 +164,18 @@ def _count_titles(sample: Sequence[Record]) -> int:
             return start if reach[start] >= usual - 1 else 0
     lone = next((start for start in range(short) if filled[start] > 1), short)
     return lone if usual > 2 else 0
+
+
+def _starts_with_band(sample: Sequence[Record]) -> bool:
+    """Whether the first record names groups of columns, as merged cells do above a header."""
+    if len(sample) < 3:
+        return False
+    (band, header), width = sample[:2], _reach(sample[1].cells)
+    band_names, header_names = (HEADING_OF_NAMES.fullmatch(text_of(x.cells[0]) or "?") for x in sample[:2])
+    has_gaps = not all(map(text_of, band.cells[1:width]))
+    if band_names or not has_gaps or _filled(header) < max(width, _reach(band.cells)):
+        return False
+    return bool(header_names or 2 * _filled(band) <= width) and is_like_header(header, sample[2:])
 
 
 def _filled(record: Record) -> int:
