@@ -88,5 +88,5 @@ Solver = Callable[[Model, float], int | None]
 PLAIN: dict[str, Solver] = {
     "RC2": rc2,
     "CP-SAT, LP": partial(cpsat, linearization_level=2),
-    "CP-SAT, core": partial(cpsat, optimize_with_core=True, linearization_level=0),
+    "CP-SAT, guided": partial(cpsat, optimize_with_core=True, linearization_level=0),
 }

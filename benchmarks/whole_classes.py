@@ -14,7 +14,7 @@ from benchmarks.plain_models import PLAIN, model_of
 from benchmarks.workloads import WORKLOADS, Workload, available
 
 CAP = 60.0
-OWN_PLAIN_MODELS = {"maxsat": ["RC2"], "cpsat": ["CP-SAT, LP", "CP-SAT, core"]}
+OWN_PLAIN_MODELS = {"maxsat": ["RC2"], "cpsat": ["CP-SAT, LP", "CP-SAT, guided"]}
 
 
 @dataclass

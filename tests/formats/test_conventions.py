@@ -70,7 +70,11 @@ def cures(message):
         ("10-19 ~ 10–19 ~ 10 to 19 ~ 20-29", ["10-19"] * 3 + ["20-29"]),
         ("USA ~ U.S.A. ~ U. S. A. ~ u.s.a. ~ U.K.", ["USA"] * 4 + ["U.K."]),
         ("PhD ~ Ph.D. ~ E. coli ~ E coli", ["PhD"] * 2 + ["E. coli"] * 2),
-        ("St. Louis ~ St Louis ~ st louis", ["St. Louis"] * 3),
+        ("St. Louis ~ St Louis ~ st.louis", ["St. Louis"] * 3),
+        ("U.S.A ~ U.S.A. ~ USA", ["U.S.A"] * 3),
+        ("C. Han ~ Chan ~ A B ~ AB ~ A.B.", ["C. Han", "Chan", "A B", "AB", "AB"]),
+        ("2024-11-01 ~ 1 de nov. de 2024 ~ 1er nov. 2024 ~ 1° novembre 2024", ["2024-11-01"] * 4),
+        ("2024-05-05 ~ 05MAI2024 ~ 5.Mai.2024 ~ 5th of May 2024", ["2024-05-05"] * 4),
         ("ann.lee ~ annlee ~ k.a. ~ KA ~ A.1.1 ~ A.2", ["ann.lee", "annlee", None, "KA", "A.1.1", "A.2"]),
         ("2024-03-05 ~ 5 mars 2024 ~ 5. März 2024 ~ 5 de marzo de 2024 ~ 05-mrt-24", ["2024-03-05"] * 5),
         ("2024-08-01 ~ 1er août 2024 ~ 1 AGO 2024 ~ 1 juil. 2024", ["2024-08-01"] * 3 + ["1 juil. 2024"]),
@@ -161,8 +165,6 @@ def test_a_whole_table_of_calls_is_genotypes(load_text, cells, expected):
         ("5 mg ~ 5 Mg", {"aa", "ab"}),
         ("Co ~ CO", {"aa", "ab"}),
         ("Co ~ C.O.", {"aa", "ab"}),
-        ("AB ~ A.B", {"aa", "ab"}),
-        ("B.1 ~ B1", {"aa", "ab"}),
         ('red ~ "" ~ blue', {"a?b", "abc"}),
         ("3 ~ 〃 ~ 4", {"a?b", "abc"}),
         ("Red ~ Ditto ~ Blue", {"a?b", "abc"}),
@@ -219,6 +221,8 @@ def test_ditto_is_a_name_among_many_names(load_text):
     "cells",
     [
         "red/white ~ red",
+        "USA/UK ~ U.S.A.",
+        "dark red/white ~ dark-red",
         "Red or white ~ White ~ blue",
         "red/white ~ red/blue ~ green",
         "red, white ~ red ~ white",
@@ -307,6 +311,8 @@ def test_a_cost_that_may_have_thousands_stops_the_run(load_text, cost):
         "Europe/London ~ Europe/Paris ~ Asia/Tokyo",
         "text/html ~ text/plain",
         "Smith, Ann ~ Smith ~ Jones, Bob",
+        "1,5 g. ~ 15 g. ~ 1 1/2 Oz. ~ 11/2 Oz.",
+        "B.1.1.1 ~ B.1.11 ~ Fig. 1.1 ~ Fig. 11",
         "R&D ~ Sales ~ M&A",
         "https://example.org/a ~ https://example.org/b",
         "(1,2) ~ (2,1) ~ (0,1)",
@@ -358,6 +364,11 @@ def test_states_and_groups_are_spelt_alike_too(load_text):
         load_text(column("A ~ a"), group_column="x")
     with pytest.raises(InputError, match=r"group of row 'r1' .* is unknown.*--known NA"):
         load_text(column("crow ~ NA"), group_column="x")
+    with pytest.raises(InputError, match=r"group of row 'r1' .* Fill it in.*--known ditto"):
+        load_text(column("crow ~ ditto"), group_column="x")
+    assert load_text(column("crow ~ ditto"), group_column="x", known="ditto").table.groups[1] == "ditto"
+    with pytest.raises(InputError, match="may stand for the cell above"):
+        load_text(column("red/white ~ -//-"), cells="sets")
 
 
 @pytest.mark.parametrize("options", [{"cells": "labels"}, {"literal": True}, {"read_as": "x=labels"}])

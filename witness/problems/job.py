@@ -92,7 +92,7 @@ class Job:
         )
 
     def pipeline(self, stop: Stop, threads: int) -> Pipeline:
-        """The back end that the settings ask for."""
+        """The pipeline for one target, with the settings' back end and use of symmetry."""
         return Pipeline(self.settings.backend, stop, threads, self.settings.symmetry)
 
     def solve_one(

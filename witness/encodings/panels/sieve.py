@@ -17,7 +17,9 @@ from witness.model.table.labels import UNKNOWN, Codes
 _PAIRS_PER_BLOCK = 1 << 22  # a matrix of so many bits takes half a megabyte, and so can stay in the cache
 _ROWS_PER_BLOCK = 256  # where runs are short, a taller block would mostly pair rows of different runs
 _WORDS_PER_PAIR = 32  # a column strikes about this many words in the time that it takes to test one pair
-_PAIRS_PER_CALL = 16  # can be tested while NumPy is called for a column, so striking gives up on twins
+# Each column costs some calls of NumPy, in whose time so many pairs could be tested. The number of pairs at
+# which striking ends grows by that much with each column, so it ends early even if many pairs are twins.
+_PAIRS_PER_CALL = 16
 _MOST_COLUMNS = 512  # that strike; the pairs that so many leave are seldom struck by a further one
 _MOST_DEMAND = 32  # striking keeps a matrix for each hit, so with more the pairs are tested one by one
 _MOST_LABELS = 2048  # of a column that is tested for overlaps, which compares every two of them

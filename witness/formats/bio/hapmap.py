@@ -8,7 +8,7 @@ from itertools import islice
 
 from witness.errors import InputError, listed
 from witness.formats.bio.letters import AMBIGUOUS_BASES, BASES
-from witness.formats.bio.sites import Notation, SiteBlock, Sites, in_blocks
+from witness.formats.bio.sites import Notation, SiteBlock, Sites, blocks_of_lines
 from witness.formats.options import Layout
 from witness.formats.source import Source
 from witness.formats.tables.grid import Grid
@@ -47,7 +47,7 @@ def read_hapmap(source: Source, layout: Layout) -> Grid:
             else:
                 yield _site(number, fields, dashes)
 
-    blocks = (list(sites(*block)) for block in in_blocks(lines_with_text))
+    blocks = (list(sites(*block)) for block in blocks_of_lines(lines_with_text))
     reader = Sites(header[_FIXED:], Notation(partial(_genotype, layout), _CURE, 2), layout)
     grid = reader.grid(SiteBlock(*zip(*block, strict=True)) for block in blocks if block)
     if not grid.header:

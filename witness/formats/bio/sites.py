@@ -30,7 +30,7 @@ from witness.model.table.provenance import Provenance
 
 _LONGEST_CALL = 500
 _CHARACTERS_PER_BLOCK = 1 << 18  # so that the work on a block stays in the cache
-_CHARACTERS_PER_SITE = 200  # stand for the room that the objects of a site's fields take
+_CHARACTERS_PER_SITE = 200  # what a line counts for beyond its length, since each field becomes an object
 
 
 class SiteBlock(NamedTuple):
@@ -80,10 +80,10 @@ class Sites:
         self._left_out: list[str] = []
         self._size_of_names = 0
 
-    def leave_out(self, name: str) -> None:
-        """Remember a site that the reader passes over, so that options may still name it."""
-        self._left_out.append(name)
-        self._hold(len(name))
+    def leave_out(self, names: Iterable[str]) -> None:
+        """Remember some sites that the reader passes over, so that options may still name them."""
+        self._left_out.append("\n".join(names))
+        self._hold(len(self._left_out[-1]))
 
     def grid(self, sites: Iterable[SiteBlock]) -> Grid:
         """The table, with a row for each sample. It has no columns if there are no sites."""
@@ -110,7 +110,7 @@ class Sites:
     def _passing(self, block: _CodedSites) -> _CodedSites:
         counted_codes = block.codes[:, self._is_counted & self._is_kept].T
         passing = self._filters.passing_columns(counted_codes, list(self._labels), self._notation.ploidy)
-        self.leave_out("\n".join(compress(block.names, ~passing)))
+        self.leave_out(compress(block.names, ~passing))
         names, descriptions = (list(compress(texts, passing)) for texts in block[:2])
         return _CodedSites(names, descriptions, block.codes[passing][:, self._is_kept])
 
@@ -199,7 +199,7 @@ class Sites:
             ) from None
 
 
-def in_blocks(numbered: Iterable[tuple[int, str]]) -> Iterator[tuple[list[int], list[str]]]:
+def blocks_of_lines(numbered: Iterable[tuple[int, str]]) -> Iterator[tuple[list[int], list[str]]]:
     """Yield the numbers of some lines and the lines themselves, leaving out the blank ones."""
     numbers, lines, size = list[int](), list[str](), 0
     for number, line in numbered:

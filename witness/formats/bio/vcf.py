@@ -9,7 +9,7 @@ from operator import not_
 
 from witness.errors import InputError, quoted
 from witness.formats.bio.calls import Calls
-from witness.formats.bio.sites import Notation, SiteBlock, Sites, in_blocks
+from witness.formats.bio.sites import Notation, SiteBlock, Sites, blocks_of_lines
 from witness.formats.options import Layout
 from witness.formats.source import Source
 from witness.formats.tables.filters import Mask
@@ -33,12 +33,12 @@ def read_vcf(source: Source, layout: Layout) -> Grid:
 
     def passing() -> Iterator[SiteBlock]:
         nonlocal failed
-        for numbers, texts in in_blocks(lines):
+        for numbers, texts in blocks_of_lines(lines):
             block, statuses = _sites(numbers, texts, has_tabs)
             if not layout.keeps_everything and (failing := set(statuses).difference(_PASSED)):
                 is_kept = [status not in failing for status in statuses]
                 failed += is_kept.count(False)
-                sites.leave_out("\n".join(compress(block.names, map(not_, is_kept))))
+                sites.leave_out(compress(block.names, map(not_, is_kept)))
                 block = SiteBlock._make(list(compress(field, is_kept)) for field in block)
             if block.lines:
                 formats.update(block.keys)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from witness.formats.conventions import regex
 from witness.formats.conventions.layout import SAMPLE_COLUMNS, SAMPLE_ROWS, Gist, gist_of, gists_in
-from witness.formats.conventions.numbers import Value, amount_in, without_unit
+from witness.formats.conventions.numbers import Quantity, amount_in, without_unit
 from witness.formats.conventions.words import tidy
 from witness.formats.tables.cells import used_cells
 from witness.formats.tables.grid import text_of
@@ -295,7 +295,7 @@ class AsideFinder:
     def _is_numeric(self, column: int, own: Gist) -> bool:
         """Whether a column is all numbers, apart from about a tenth of its cells and the cell `own`."""
         gists = self._columns[column]
-        numbers = sum(times for gist, times in gists.items() if isinstance(gist, Value))
+        numbers = sum(times for gist, times in gists.items() if isinstance(gist, Quantity))
         return numbers > 1 and gists.total() - numbers <= isinstance(own, str) + numbers // 10
 
 

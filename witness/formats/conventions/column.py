@@ -14,7 +14,13 @@ from witness.formats.conventions.calls import (
 )
 from witness.formats.conventions.dates import is_moment
 from witness.formats.conventions.doubts import SETS_OR_NUMBERS, UNKNOWN_OR_LABEL, Doubt
-from witness.formats.conventions.gaps import NO_VALUE, doubts_about_codes, doubts_about_dittos, gaps_among
+from witness.formats.conventions.gaps import (
+    DITTO,
+    NO_VALUE,
+    doubts_about_codes,
+    doubts_about_dittos,
+    gaps_among,
+)
 from witness.formats.conventions.merging import Spellings
 from witness.formats.conventions.numbers import EITHER, number_in, without_unit
 from witness.formats.conventions.words import case_may_matter, each, folded, tidy
@@ -170,11 +176,12 @@ class _Column:
     def _split(self) -> None:
         """Read the cells that list several states, and the ranges."""
         texts = {x: tidy(x) for x in self._distinct() if isinstance(x, str) and x not in self.rules.known}
+        texts = {label: text for label, text in texts.items() if text not in DITTO}
         parts = {label: [text] for label, text in texts.items()}
         if self.kinds & {"sets", "listing"}:
             whole = self._numbers_with_commas(texts.values())
             whole |= {text for text in texts.values() if "," not in text and range_of(text)}
-            alone = {text.casefold() for text in texts.values()}
+            alone = set(each(folded, texts.values()))
             for label, text in texts.items():
                 if not (text in whole or is_moment(text) or text.lower() in NO_VALUE):
                     parts[label] = overlaps.joined_states(text, alone) or states_in(text) or [text]

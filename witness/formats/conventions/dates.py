@@ -11,25 +11,27 @@ _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 MONTH = rf"(?:{_MONTHS})[a-z]{{0,6}}\.?"
 WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?"
 _OTHER_MONTHS = (  # in Dutch, French, German, Italian, Portuguese and Spanish
-    "januari janvier janv januar jänner gennaio gen janeiro enero ene",
-    "februari février févr fév februar febbraio fevereiro fev febrero",
-    "maart mrt mars märz mär mrz marzo março",
+    "januari janvier janv januar jänner jän gennaio gen janeiro enero ene",
+    "februari février fevrier févr fevr fév februar febbraio fevereiro fev febrero",
+    "maart mrt mars märz maerz mär mrz marzo março",
     "avril avr aprile abril abr",
     "mei mai maggio mag maio mayo",
     "juni juin giugno giu junho junio",
     "juli juillet juil luglio lug julho julio",
-    "augustus août agosto ago",
+    "augustus août aout agosto ago",
     "septembre settembre set setembro septiembre",
     "oktober okt octobre ottobre ott outubro out octubre",
     "novembre novembro noviembre",
-    "décembre déc dezember dez dicembre dic dezembro diciembre",
+    "décembre decembre déc dezember dez dicembre dic dezembro diciembre",
 )
 _IN_ENGLISH = {
     name: english
     for english, names in zip(_MONTHS.split("|"), _OTHER_MONTHS, strict=True)
     for name in names.split()
 }
-_OTHER_DATE = regex(r"(\d\d?)(?:\.|er|º)?[ /-]?(?:de )?([^\W\d_]{3,10})\.?[ /-](?:de )?(\d\d.*)")
+_OTHER_DATE = regex(
+    r"(\d\d?)(?:\.|er|[º°])?[ /-]?(?:de )?(?!st|nd|rd|th|of)([^\W\d_]{3,10})\.?[ /-]?(?:de )?(\d\d.*)"
+)
 _DAY, _YEAR = r"\d\d?(?:st|nd|rd|th|\.)?", r"\d\d(?:\d\d)?"
 _MOMENT = regex(
     rf"(?:(?:{WEEKDAY},? )?(?P<day>"
@@ -54,11 +56,9 @@ def is_moment(text: str) -> bool:
 
 
 def _in_english(text: str) -> str:
-    """A date such as 5 de marzo de 2024 with the month's English name. Any other text stays as it is."""
+    """A date such as 5 de marzo de 2024 as 5 mar 2024. A text of another shape stays as it is."""
     match = _OTHER_DATE.fullmatch(text)
-    if match and (month := _IN_ENGLISH.get(match[2].lower())):
-        return f"{match[1]} {month} {match[3]}"
-    return text
+    return f"{match[1]} {_IN_ENGLISH.get(match[2].lower(), match[2])} {match[3]}" if match else text
 
 
 def are_spelt_alike(texts: Collection[str]) -> bool:

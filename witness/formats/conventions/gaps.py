@@ -6,7 +6,7 @@ from typing import Any
 from witness.errors import listed
 from witness.formats.conventions import regex
 from witness.formats.conventions.doubts import UNKNOWN_OR_LABEL, Doubt
-from witness.formats.conventions.numbers import Value
+from witness.formats.conventions.numbers import Quantity
 from witness.formats.conventions.words import folded
 from witness.formats.tables.spellings import FAILED_LOCI
 
@@ -92,7 +92,7 @@ def stands_apart(code: Any, low: Any, high: Any) -> Any:
     return ((code < 0) & ((low >= 0) | (code < 10 * low))) | ((code > 0) & (low >= 0) & (code >= 9 * high))
 
 
-def doubts_about_codes(numbers: Collection[Value], no_calls: Collection[int]) -> Iterator[Doubt]:
+def doubts_about_codes(numbers: Collection[Quantity], no_calls: Collection[int]) -> Iterator[Doubt]:
     """Yield doubts about numbers that may stand for no value. `no_calls` are those that the table shows."""
     others = {number for number in numbers if number not in CODES and number not in SECOND_CODES}
     are_whole = all(isinstance(number, int) for number in others)
@@ -110,6 +110,6 @@ def doubts_about_codes(numbers: Collection[Value], no_calls: Collection[int]) ->
             yield Doubt(codes, "may be a number, or a code for no value", UNKNOWN_OR_LABEL)
 
 
-def no_calls_among(numbers: Collection[Value]) -> set[int]:
+def no_calls_among(numbers: Collection[Quantity]) -> set[int]:
     """The number, -1 or 9, that marks no-calls in a table whose other numbers are 0, 1 and 2; if any."""
     return {code for code in (-1, 9) if len(numbers) == 4 and set(numbers) == {code, 0, 1, 2}}

@@ -12,7 +12,7 @@ from witness.errors import flag, quoted
 from witness.formats.conventions import regex
 from witness.formats.conventions.dates import is_moment
 from witness.formats.conventions.gaps import NO_NUMBER, NO_VALUE
-from witness.formats.conventions.numbers import Value, number_in
+from witness.formats.conventions.numbers import Quantity, number_in
 from witness.formats.conventions.words import folded, tidy
 from witness.formats.options import Layout
 from witness.formats.tables.grid import Grid, text_of
@@ -28,7 +28,7 @@ _PLAIN_HEADINGS = 5  # a first row that starts with more cells unlike their colu
 _YEARS = range(1800, 2101)
 _NUMBERED = regex(r"(\D*)(\d{1,9})|([A-Za-z])")
 
-Gist = Value | str | None
+Gist = Quantity | str | None
 
 
 @lru_cache(maxsize=1 << 12, typed=True)
@@ -108,7 +108,7 @@ def _is_data(header: Sequence[str], grid: Grid) -> bool | None:
         signs["recurs"] + signs["fits"],
         signs.total() - signs[None],
     )
-    numbers = [gist for gist in gists[1:] if isinstance(gist, Value)]
+    numbers = [gist for gist in gists[1:] if isinstance(gist, Quantity)]
     is_series = len(numbers) > 2 and 2 * len(numbers) > telling and _is_monotonic(numbers)
     is_series = is_series or (len(header) > 2 and _count_up(header[len(header) > 3 :]))
     if is_series and (len(gists) > 5 or 2 * recurring <= telling):
@@ -128,7 +128,7 @@ def _sign(gist: Gist, below: Counter[Gist], is_first: bool) -> str | None:
         return None  # a form's export repeats each heading as the one label of its column
     if gist in below:
         return "recurs"
-    numbers = [float(x) for x in below if isinstance(x, Value) and -1e300 < x < 1e300]
+    numbers = [float(x) for x in below if isinstance(x, Quantity) and -1e300 < x < 1e300]
     if len(numbers) == len(below):
         if isinstance(gist, str):
             return "heads"
@@ -143,7 +143,7 @@ def _shape(gist: Gist) -> str:
     return re.sub(r"\d+", "0", str(gist))
 
 
-def _is_monotonic(numbers: Sequence[Value]) -> bool:
+def _is_monotonic(numbers: Sequence[Quantity]) -> bool:
     return all(a < b for a, b in pairwise(numbers)) or all(a > b for a, b in pairwise(numbers))
 
 
@@ -162,7 +162,7 @@ def holds_names(cells: Codes, values: Sequence[object], heading: str | None) -> 
     step = len(distinct) // SAMPLE_ROWS + 1
     sample = [text_of(values[cell]) for cell in distinct[::step].tolist()]
     gists = [gist for gist in map(gist_of, sample) if gist is not None]
-    numbers = [gist for gist in gists if isinstance(gist, Value)]
+    numbers = [gist for gist in gists if isinstance(gist, Quantity)]
     is_numeric = 10 * len(numbers) > 9 * len(gists)
     is_dated = 10 * sum(is_moment(tidy(text)) for text in sample) > 9 * len(gists) > 0
     are_measurements = is_dated or (is_numeric and any(number != int(number) for number in numbers))

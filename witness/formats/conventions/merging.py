@@ -12,26 +12,18 @@ from witness.formats.conventions.doubts import ALIKE, DATE_ORDER, DECIMAL_MARK, 
 from witness.formats.conventions.numbers import (
     PADDED,
     PLAIN,
-    Value,
+    Quantity,
     amount_in,
     marks_shown,
     number_in,
     value_of,
     without_unit,
 )
-from witness.formats.conventions.words import (
-    ABBREVIATION,
-    case_may_matter,
-    each,
-    squeezed,
-    synonyms_among,
-    tidy,
-    without_stops,
-)
+from witness.formats.conventions.words import case_may_matter, each, squeezed, synonyms_among, tidy
 from witness.formats.tables.spellings import range_of
 from witness.model.table.states import Range, State, span
 
-Form = Value | str | Range
+Form = Quantity | str | Range
 """What the spellings of one label have in common."""
 
 _MARK_KINDS = ("decimal-point", "decimal-comma")
@@ -42,7 +34,6 @@ _MORE_THOUSANDS = regex(r"(?m)^-?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})+$")
 _NO_RANGE = regex(r"(?<![\d.,])0\d|[(\[]")  # 01-05 is not 1-5, nor is 1-3(-5)
 _CODE_LIKE = regex(r"\d+[eE]\d+")
 _VERSION = regex(r"(?m)^\d\d?\.\d\d?\.\d(?:\.\d+)?$")
-_OPEN_STOP = regex(r"\.(?:[^. ]*\d|[^\W_]++(?!\.))")  # as in A.B or B.1, and not in U.S. or St. Louis
 _FRACTION = regex(r"(?:(\d{1,9}) )?([1-9]\d?)/([1-9]\d?)")
 _NEGATIVE = regex(r"\((.*)\)|(.*\d)-")
 
@@ -70,12 +61,11 @@ class Spellings:
         self._read_numbers(numeric, mark)
         self._read_dates(moments)
         self._fold_case()
-        self._join_abbreviations()
         self._join_likely_pairs(numeric)
 
-    def numbers(self) -> set[Value]:
+    def numbers(self) -> set[Quantity]:
         """The numbers that the labels spell."""
-        return {form for form in self._forms.values() if isinstance(form, Value)}
+        return {form for form in self._forms.values() if isinstance(form, Quantity)}
 
     def labels(self) -> dict[State, State]:
         """Map each label to the one that stands for it: a number, or else the commonest spelling."""
@@ -192,23 +182,6 @@ class Spellings:
             if len(forms) > 1 and word not in settled:
                 self._join([groups[form] for form in forms], not case_may_matter(list(map(str, forms))))
 
-    def _join_abbreviations(self) -> None:
-        """Join U.S.A. with USA. Without its last full stop, as in A.B, a text may be a code of its own."""
-        dotted = [x for x, text in self.texts.items() if "." in text and ABBREVIATION.search(text)]
-        groups = self._groups() if dotted else {}
-        by_letters: dict[str, list[str]] = {}
-        for form in groups:
-            if isinstance(form, str):
-                by_letters.setdefault(without_stops(form).casefold(), []).append(form)
-        for letters in dict.fromkeys(without_stops(str(self._forms[label])).casefold() for label in dotted):
-            if len(forms := by_letters.get(letters, [])) > 1:
-                texts = [self.texts.get(str(groups[form][0]), form) for form in forms]
-                spellings = set(map(without_stops, forms))
-                is_certain = not any(map(_OPEN_STOP.search, texts)) and (
-                    len(spellings) == 1 or not case_may_matter(sorted(spellings))
-                )
-                self._join([groups[form] for form in forms], is_certain)
-
     def _join_likely_pairs(self, numeric: dict[str, str]) -> None:
         has_numbers = bool(numeric and self.numbers())
         texts = {x: text for x, text in numeric.items() if has_numbers or PADDED.fullmatch(text)}
@@ -232,7 +205,7 @@ class Spellings:
         self._forms |= {label: form for same in groups[1:] for label in same}
 
 
-def _numbers_behind(text: str) -> Iterator[Value]:
+def _numbers_behind(text: str) -> Iterator[Quantity]:
     """The bare numbers that a text may mean: 007 may be 7, 5 cm 5, 50% 0.5, (5) -5, and 1/2 0.5."""
     bare, unit = without_unit(text)
     if PADDED.fullmatch(bare) and len(bare) < 100:

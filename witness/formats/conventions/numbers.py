@@ -6,7 +6,7 @@ from decimal import Context, Decimal
 
 from witness.formats.conventions import regex
 
-Value = int | float | Decimal
+Quantity = int | float | Decimal
 """A number. It is a `Decimal` only if no `int` or `float` spells it exactly."""
 
 EITHER = regex(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
@@ -31,7 +31,7 @@ _MOST_DIGITS = 400
 _EXACT = Context(prec=2 * _MOST_DIGITS)
 
 
-def number_in(text: str, mark: str = ".") -> Value | None:
+def number_in(text: str, mark: str = ".") -> Quantity | None:
     """The number that a tidy text spells. `mark` is the decimal mark in a text such as 1,500.
 
     >>> [number_in(text) for text in ("+2.50", "25e-1", "2,5", "1,500", "1.200,5", "007")]
@@ -55,7 +55,7 @@ def as_number(label: object) -> Decimal | None:
     return Decimal(str(label).replace(",", ".")) if _NUMERAL.fullmatch(str(label)) else None
 
 
-def value_of(digits: str) -> Value:
+def value_of(digits: str) -> Quantity:
     """The value of a decimal numeral, as the type that a label would have."""
     if len(digits) <= 15 and "e" not in digits and "E" not in digits:  # so a float spells it exactly
         short = float(digits)
@@ -66,7 +66,7 @@ def value_of(digits: str) -> Value:
     return float(number) if Decimal(repr(float(number))) == number else number.normalize(_EXACT)
 
 
-def amount_in(text: str, mark: str = ".") -> tuple[Value, str] | None:
+def amount_in(text: str, mark: str = ".") -> tuple[Quantity, str] | None:
     """The number and the unit of a tidy text that has both.
 
     >>> amount_in("2.50 cm"), amount_in("-$1,200.00"), amount_in("red")

@@ -13,7 +13,8 @@ from itertools import islice, pairwise
 from witness.errors import quoted
 from witness.formats.conventions import regex
 from witness.formats.conventions.doubts import SETS, UNKNOWN_OR_LABEL, Doubt
-from witness.formats.conventions.numbers import Value, number_in, without_unit
+from witness.formats.conventions.numbers import Quantity, number_in, without_unit
+from witness.formats.conventions.words import each, folded
 from witness.formats.tables.spellings import range_of, states_in
 
 LISTING = regex(r"[/|&;,{(\[+\\]| (?:or|and|to) ")
@@ -39,7 +40,7 @@ _MARKED = regex(
 )
 
 
-def doubts_about_states(texts: Collection[str], numbers: Collection[Value], mark: str) -> Iterator[Doubt]:
+def doubts_about_states(texts: Collection[str], numbers: Collection[Quantity], mark: str) -> Iterator[Doubt]:
     """Yield a doubt if a tidy text may list several states, and share one with another cell of its column.
 
     `mark` is the table's decimal mark, if it shows one.
@@ -47,13 +48,13 @@ def doubts_about_states(texts: Collection[str], numbers: Collection[Value], mark
     texts = list(islice(texts, MOST_EXAMINED))
     if not LISTING.search("\n".join(texts)):
         return
-    alone = {text.casefold(): text for text in (*texts, *map(str, numbers))}
+    alone = {folded(text): text for text in (*texts, *map(str, numbers))}
     are_many = len(alone) > _MOST_STATES
     for text in texts:
         if (parts := joined_states(text, alone)) and not (are_many and parts[-1][0].isupper()):
             yield Doubt((text,), f"may list several states, and share one with {quoted(parts[0])}", SETS)
             return
-    parts_of = {text: [part.casefold() for part in states_in(text)] for text in texts}
+    parts_of = {text: list(map(folded, states_in(text))) for text in texts}
     parts_of = {text: parts for text, parts in parts_of.items() if not _ONE_PHRASE.fullmatch(text)}
     lists = {text: parts for text, parts in parts_of.items() if len(set(parts)) > 1}
     states = {state for state, text in alone.items() if text not in lists}
@@ -83,7 +84,7 @@ def joined_states(text: str, alone: Collection[str]) -> list[str]:
     [['Red', 'white'], ['red', 'white'], []]
     """
     parts = _LOOSE_SIGN.split(text.removesuffix(")"))
-    return parts if len(parts) > 1 and all(x[:1].isalpha() and x.casefold() in alone for x in parts) else []
+    return parts if len(parts) > 1 and all(x[:1].isalpha() and folded(x) in alone for x in parts) else []
 
 
 def _are_lists_of_digits(lists: Mapping[str, list[str]], states: set[str], mark: str) -> bool:
@@ -112,7 +113,7 @@ def _may_list_words(text: str, do_parts_recur: bool) -> bool:
     return text[0] != "/" and all(map(_STATE.fullmatch, states_in(text)))
 
 
-def doubts_about_ranges(texts: Collection[str], numbers: Collection[Value]) -> Iterator[Doubt]:
+def doubts_about_ranges(texts: Collection[str], numbers: Collection[Quantity]) -> Iterator[Doubt]:
     """Yield a doubt if a range overlaps another cell, in a column of ranges and numbers."""
     if not _RANGING.search("\n".join(texts)):
         return
@@ -140,13 +141,13 @@ def ends_in(text: str) -> tuple[float, float] | None:
     return (float(ends[0]), float(ends[1])) if (ends := range_of(bare)) else None
 
 
-def doubts_about_bounds(texts: Collection[str], numbers: Collection[Value]) -> Iterator[Doubt]:
+def doubts_about_bounds(texts: Collection[str], numbers: Collection[Quantity]) -> Iterator[Doubt]:
     """Yield doubts about a bound such as >5 that other cells meet, and a cell such as 7? beside a 7."""
     lines = "\n".join(texts)
     if not any(sign in lines for sign in (*"<>≤≥+~≈*?(", "or more", "c.", "ca.")):
         return
     least, most = (float(min(numbers)), float(max(numbers))) if numbers else (math.inf, -math.inf)
-    present = {*numbers, *(text.casefold() for text in texts)}
+    present = {*numbers, *each(folded, texts)}
     bounds, marked = [], []
     for text in texts:
         if (match := _OPEN.fullmatch(text)) and (ends := ends_in(match["end"] or match["start"])):
@@ -155,7 +156,7 @@ def doubts_about_bounds(texts: Collection[str], numbers: Collection[Value]) -> I
             bounds += [text] * (margin > 0 or (margin == 0 and sign not in "<>"))
         elif match := _MARKED.fullmatch(text):
             bare = match[match.lastgroup or 0]
-            marked += [text] * (bare.casefold() in present or number_in(bare) in present)
+            marked += [text] * (folded(bare) in present or number_in(bare) in present)
     if bounds:
         yield Doubt(tuple(bounds), "may be a bound that other numbers there meet", UNKNOWN_OR_LABEL)
     if marked:

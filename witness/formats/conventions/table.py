@@ -30,7 +30,7 @@ from witness.formats.conventions.gaps import (
 )
 from witness.formats.conventions.numbers import EITHER, marks_shown, value_of
 from witness.formats.conventions.overlaps import LISTING, MOST_EXAMINED
-from witness.formats.conventions.words import SYNONYMS, each, squeezed, tidy, without_stops
+from witness.formats.conventions.words import SYNONYMS, each, squeezed, tidy
 from witness.formats.limits import check_labels
 from witness.formats.tables.cells import Tally, tallies, translated, used_cells
 from witness.formats.tables.grid import Grid, counted
@@ -162,7 +162,7 @@ class CellReader:
                 meanings[at] = plain_label(label) if word in ("true", "false") else label
                 is_notable = _NOTABLE.search(word) or word in DITTO
                 sorts[at] = Sort.NOTABLE if is_notable else Sort.LIST if LISTING.search(text) else Sort.WORD
-                by_word.setdefault(without_stops(word), []).append(at)
+                by_word.setdefault(word, []).append(at)
         for found in _likely_twins(by_word, {str(x) for x in (0, 1) if x in meanings}):
             for at in found:
                 sorts[at] = Sort.NOTABLE

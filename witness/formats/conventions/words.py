@@ -13,8 +13,10 @@ _SAME_CHARACTER = ("<wide>", "<narrow>", "<noBreak>", "<compat>", "<square>")  #
 _IDLE_SPACE = regex(r" (?:(?=\W)|(?<=\W )|(?<=\d )(?!\d)|(?<!\d )(?=\d))")
 _JOINT = regex(r"[ _-](?<=[^\W\d_]{3}.)(?=[^\W\d_]{3})")  # the joint of two words, as in semi-evergreen
 _FULL_STOP = regex(r"[.,;](?<=[^\W\d_].)(?=\0|$)")  # \0 parts the texts that `each` has joined
+_INITIAL = r"(?:[^\W\d_]|Ph|Sc|Ed)"
+_INITIALS = regex(rf"\b(?![kK]\.[aA]\b){_INITIAL}(?:\.{_INITIAL})+\b\.?")  # k.A. is no value, unlike KA
+_SHORT_WORD = regex(r"\b([^\W\d_]{1,2})\.(?=[^\W\d_])")  # as in St. Louis and E. coli
 _WRAPPED = regex(r"""(\*\*|['"`])(?<![^\0]\*\*)(?<![^\0*].)([^\0]{1,200})\1(?=\0|$)""")
-ABBREVIATION = regex(r"\b(?:[^\W\d_]|[A-Z][a-z]{1,2})\.")  # as each part of U.S. and Ph.D., or St.
 _GENE_PAIRS = regex(r"(?:(.)\1/?)+|(.)/\2")
 _MILLI = {"mg", "ml", "ms", "mb", "mw"}  # units whose m would mean mega as a capital
 _SHORT_WORDS = {"no", "ok", "on", "up", "ja", "si"}
@@ -59,21 +61,22 @@ def squeezed(text: str) -> str:
 
     >>> squeezed("5 mm , or 1 2"), squeezed("blue-green"), squeezed("re-sign"), squeezed("'red'")
     ('5mm,or1 2', 'bluegreen', 're-sign', 'red')
+    >>> squeezed("U.S.A."), squeezed("St. Louis"), squeezed("B.1.1")
+    ('USA', 'St Louis', 'B.1.1')
     """
     if text.isalnum():
         return text
-    text = _FULL_STOP.sub("", _JOINT.sub("", _IDLE_SPACE.sub("", text)))
+    text = _IDLE_SPACE.sub("", text)
+    if "." in text:
+        text = _INITIALS.sub(lambda found: found[0].replace(".", "") + " " * found[0].endswith("."), text)
+        text = _IDLE_SPACE.sub("", _SHORT_WORD.sub(r"\1 ", text)).rstrip(" ")
+    text = _FULL_STOP.sub("", _JOINT.sub("", text))
     return _WRAPPED.sub(r"\2", text)
 
 
 def folded(text: str) -> str:
     """A text squeezed and in lower case, which is what the spellings of one word have in common."""
     return squeezed(tidy(text)).casefold()
-
-
-def without_stops(text: str) -> str:
-    """A text without full stops and spaces, which is what the spellings of an abbreviation have in common."""
-    return text.replace(".", "").replace(" ", "")
 
 
 def each(step: Callable[[str], str], texts: Collection[str]) -> list[str]:

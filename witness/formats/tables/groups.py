@@ -8,6 +8,8 @@ from contextlib import closing
 from witness.errors import InputError, flag, listed, quoted, unknown_name
 from witness.formats.conventions.column import Rules, read_column
 from witness.formats.conventions.doubts import ALIKE, DATE_ORDER, DECIMAL_MARK
+from witness.formats.conventions.gaps import DITTO
+from witness.formats.conventions.words import folded
 from witness.formats.files import blaming, file_name
 from witness.formats.options import Layout
 from witness.formats.source import Source
@@ -27,7 +29,9 @@ def spelt_alike(values: Sequence[object], concepts: Axis, rules: Rules, doubts: 
     else:
         labels, found, _ = read_column(distinct, rules._replace(kinds=rules.kinds - {"listing", "genotypes"}))
         for doubt, at in found:
-            if doubt.choices in (ALIKE, DATE_ORDER, DECIMAL_MARK):
+            if folded(str(doubt.labels[0])) in DITTO:
+                labels[at] = None
+            elif doubt.choices in (ALIKE, DATE_ORDER, DECIMAL_MARK):
                 place = concepts.place(concepts.kept[values.index(distinct[at])])
                 cures = (f"{reading}, give {flag('--read-as', [kind])}" for reading, kind in doubt.choices)
                 doubts.append(
