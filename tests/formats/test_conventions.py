@@ -71,6 +71,8 @@ def cures(message):
         ("USA ~ U.S.A. ~ U. S. A. ~ u.s.a. ~ U.K.", ["USA"] * 4 + ["U.K."]),
         ("PhD ~ Ph.D. ~ E. coli ~ E coli", ["PhD"] * 2 + ["E. coli"] * 2),
         ("St. Louis ~ St Louis ~ st.louis", ["St. Louis"] * 3),
+        ("B.Sc. ~ B.sc. ~ B.SC ~ BSc", ["B.Sc."] * 4),
+        ("Acme, Inc. ~ Acme, Inc ~ Dover, D.E. ~ Dover, DE", ["Acme, Inc."] * 2 + ["Dover, D.E."] * 2),
         ("U.S.A ~ U.S.A. ~ USA", ["U.S.A"] * 3),
         ("C. Han ~ Chan ~ A B ~ AB ~ A.B.", ["C. Han", "Chan", "A B", "AB", "AB"]),
         ("2024-11-01 ~ 1 de nov. de 2024 ~ 1er nov. 2024 ~ 1° novembre 2024", ["2024-11-01"] * 4),
@@ -212,6 +214,11 @@ def test_two_plausible_readings_stop_the_run_and_each_has_its_option(load_text, 
     assert len(set(found[:-1])) > 1  # without --cells labels, which comes last
 
 
+def test_a_token_with_full_stops_stands_for_its_other_spellings(load_text):
+    assert pattern(load_text(column("red ~ N.R. ~ n. r ~ blue"), missing="n.r.")) == "a??b"
+    assert pattern(load_text(column("red ~ N.A. ~ n.a"), known="n.a.")) == "abb"
+
+
 def test_ditto_is_a_name_among_many_names(load_text):
     names = ["Ditto", *(f"Zo{one}{other}" for one in "bcdfghklmnp" for other in "aeiouyrstw")]
     assert labels(load_text(column(" ~ ".join(names)))) == names
@@ -313,6 +320,8 @@ def test_a_cost_that_may_have_thousands_stops_the_run(load_text, cost):
         "Smith, Ann ~ Smith ~ Jones, Bob",
         "1,5 g. ~ 15 g. ~ 1 1/2 Oz. ~ 11/2 Oz.",
         "B.1.1.1 ~ B.1.11 ~ Fig. 1.1 ~ Fig. 11",
+        "I.I ~ II ~ I.V ~ IV",
+        "1gen01 ~ 01gen01",
         "R&D ~ Sales ~ M&A",
         "https://example.org/a ~ https://example.org/b",
         "(1,2) ~ (2,1) ~ (0,1)",

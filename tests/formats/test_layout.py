@@ -225,20 +225,33 @@ def test_a_title_that_may_be_the_header_stops_the_run(load_text):
     assert load_text(text, header_line=2).table.instances == ("a", "b", "c")
 
 
-@pytest.mark.parametrize("band", ["Details,,,Values", ",Place,,Body", "Bird,Place,,Body"])
-def test_names_for_groups_of_columns_are_not_the_header(load_text, band):
-    table = "name,land,bill,tail\nr1,fen,red,long\nr2,moor,red,short\n"
-    loaded = load_text(f"{band}\n{table}")
-    assert (loaded.table.concepts, loaded.table.instances) == (("r1", "r2"), ("land", "bill", "tail"))
-    assert "header on line 2" in loaded.summary
-    assert load_text(f"{band}\n{table}", literal=True).table.concepts == ("name", "r1", "r2")
+@pytest.mark.parametrize("band", ["Details,,,Values", ",Place,,Body", "Birds of Kent\nBird,Place,,Body"])
+def test_names_for_groups_of_columns_stop_the_run(load_text, band):
+    text, line = f"{band}\nname,land,bill,tail\nr1,fen,red,long\nr2,moor,red,short\n", band.count("\n") + 2
+    with pytest.raises(InputError, match=f"Line {line - 1} may be a title.*--header-line {line};"):
+        load_text(text)
+    assert load_text(text, header_line=line).table.instances == ("land", "bill", "tail")
 
 
-def test_a_half_empty_row_above_words_stops_the_run_unless_they_are_data(load_text):
-    birds = "r1,fen,red,long\nr2,moor,red,short\nr3,fen,grey,long\n"
+@pytest.mark.parametrize(
+    ("top", "options"),
+    [
+        ("country,capital,currency,\nNO,Oslo,NOK,not EU", {"header_line": 1}),
+        ("country,,,euro\nEE,Tallinn,EUR,yes", {}),
+        ("country,,,note\nNO,Oslo,NOK,not EU", {"name_column": "country"}),
+        ("NO,,,fjords\nDK,Copenhagen,DKK,flat", {"no_header": True}),
+    ],
+)
+def test_a_first_row_with_blanks_is_otherwise_kept(load_text, top, options):
+    loaded = load_text(f"{top}\nSE,Stockholm,SEK,no\nFI,Helsinki,EUR,yes\n", **options)
+    assert len(loaded.table) == 3 + ("no_header" in options)
+
+
+def test_a_header_that_lacks_its_last_name_is_not_silently_a_title(load_text):
+    top = "country,capital,currency,\nNO,Oslo,NOK,not EU\n"
+    assert len(load_text(f"{top}SE,Stockholm,SEK,\nFI,Helsinki,EUR,\n").table) == 3
     with pytest.raises(InputError, match="Line 1 may be a title"):
-        load_text(f"Details,,,Values\nbird,land,bill,tail\n{birds}")
-    assert load_text(f"bird,,,tail\n{birds}").table.concepts == ("r1", "r2", "r3")
+        load_text(f"{top}SE,Stockholm,SEK,no\nFI,Helsinki,EUR,yes\n")
 
 
 def test_a_stray_quote_stops_the_run(load_text):

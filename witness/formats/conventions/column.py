@@ -108,7 +108,8 @@ class Tokens:
         text, word = tidy(label), folded(label)
         if (number := number_in(text)) is not None:
             return number
-        return text if case_may_matter([word.upper(), word.title(), word]) else word
+        has_initials = "." in text.rstrip(".")
+        return word if has_initials or not case_may_matter([word.upper(), word.title(), word]) else text
 
 
 class _Column:

@@ -30,7 +30,8 @@ _IN_ENGLISH = {
     for name in names.split()
 }
 _OTHER_DATE = regex(
-    r"(\d\d?)(?:\.|er|[º°])?[ /-]?(?:de )?(?!st|nd|rd|th|of)([^\W\d_]{3,10})\.?[ /-]?(?:de )?(\d\d.*)"
+    r"(\d\d?)(?:\.|er|[º°])?[ /-]?(?:de )?(?!st|nd|rd|th|of)([^\W\d_]{3,10})\.?"
+    r"(?:[ /-](?:de )?|(?=\d{4}))(\d\d.*)"
 )
 _DAY, _YEAR = r"\d\d?(?:st|nd|rd|th|\.)?", r"\d\d(?:\d\d)?"
 _MOMENT = regex(

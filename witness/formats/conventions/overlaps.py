@@ -58,7 +58,8 @@ def doubts_about_states(texts: Collection[str], numbers: Collection[Quantity], m
     parts_of = {text: parts for text, parts in parts_of.items() if not _ONE_PHRASE.fullmatch(text)}
     lists = {text: parts for text, parts in parts_of.items() if len(set(parts)) > 1}
     states = {state for state, text in alone.items() if text not in lists}
-    times = Counter(part for parts in lists.values() for part in set(parts))
+    distinct = {folded(text): parts for text, parts in lists.items()}
+    times = Counter(part for parts in distinct.values() for part in set(parts))
     recurring = {text for text, parts in lists.items() if all(times[x] > 1 or x in states for x in parts)}
     if are_many and 2 * len(recurring) < max(len(lists), len(alone) // 2):
         return
@@ -71,7 +72,7 @@ def doubts_about_states(texts: Collection[str], numbers: Collection[Quantity], m
         is_path = text[0] != "{" and "/" in text and not (states and text.islower())
         for place, part in enumerate(parts):
             other_place, other = seen.setdefault(part, (place, text))
-            if part in states or (other != text and (other_place != place or not is_path)):
+            if part in states or (folded(other) != folded(text) and (other_place != place or not is_path)):
                 other = alone[part] if part in states else other
                 yield Doubt((text,), f"may list several states, and share one with {quoted(other)}", SETS)
                 return

@@ -13,8 +13,9 @@ _SAME_CHARACTER = ("<wide>", "<narrow>", "<noBreak>", "<compat>", "<square>")  #
 _IDLE_SPACE = regex(r" (?:(?=\W)|(?<=\W )|(?<=\d )(?!\d)|(?<!\d )(?=\d))")
 _JOINT = regex(r"[ _-](?<=[^\W\d_]{3}.)(?=[^\W\d_]{3})")  # the joint of two words, as in semi-evergreen
 _FULL_STOP = regex(r"[.,;](?<=[^\W\d_].)(?=\0|$)")  # \0 parts the texts that `each` has joined
-_INITIAL = r"(?:[^\W\d_]|Ph|Sc|Ed)"
-_INITIALS = regex(rf"\b(?![kK]\.[aA]\b){_INITIAL}(?:\.{_INITIAL})+\b\.?")  # k.A. is no value, unlike KA
+_INITIAL = r"(?:[^\W\d_]|ph|sc|ed)"
+_NO_INITIALS = r"k\.a\b|[ivx]\.[ivx]\b"  # k.A. is no value, unlike KA, and section I.V is not IV
+_INITIALS = regex(rf"(?i)\b(?!{_NO_INITIALS}){_INITIAL}(?:\.{_INITIAL})+\b\.?")
 _SHORT_WORD = regex(r"\b([^\W\d_]{1,2})\.(?=[^\W\d_])")  # as in St. Louis and E. coli
 _WRAPPED = regex(r"""(\*\*|['"`])(?<![^\0]\*\*)(?<![^\0*].)([^\0]{1,200})\1(?=\0|$)""")
 _GENE_PAIRS = regex(r"(?:(.)\1/?)+|(.)/\2")

@@ -35,8 +35,6 @@ class Heading:
         if not sample:
             raise InputError("The table is empty. Give a header, and a row for each concept.")
         start = _count_titles(sample) if layout.header_line is None else 0
-        if not (start or layout.header_line or layout.literal) and _starts_with_band(sample):
-            start = 1
         self.line, self.titles, self.layout = sample[start].line, sample[:start], layout
         self.names = [text_of(cell) for cell in sample[start].cells]
         self.lacks_corner = _lacks_corner(self.names, sample[start + 1 :])
@@ -46,10 +44,17 @@ class Heading:
         del self.names[max(_reach(record.cells) for record in sample) + _SPARE_COLUMNS :]
         self._notes: list[int] = []
         header, below = sample[start], sample[start + 1 :]
-        is_sure = not start or _is_surely_header(header, below) or _heads_numbers(header, below)
-        self._doubtful_title = (
-            None if is_sure else next((row for row in self.titles if _filled(row) > 1), None)
+        has_rival = any(
+            2 * _filled(row) > self._least and not is_note(text_of(row.cells[0])) for row in self.titles
         )
+        is_sure = not start or (not has_rival and _is_surely_header(header, below))
+        is_sure = is_sure or _heads_numbers(header, below)
+        title = None if is_sure else next((row for row in self.titles if _filled(row) > 1), None)
+        self._rival_lines = (title.line, header.line) if title else None
+        """The lines of a title that may be the header, and of the header if it is not."""
+        is_given = layout.header_line or layout.no_header or layout.name_column in self.names
+        if not is_given and _is_band(header, below):
+            self._rival_lines = header.line, below[0].line
 
     def fitted(self, record: Record) -> list[Any]:
         """A record's cells, padded or cut to the header's width. Raises `InputError` if it does not fit."""
@@ -81,11 +86,11 @@ class Heading:
         if self.titles:
             title = next(filter(None, map(text_of, self.titles[0].cells)))
             grid.notes.append(f"header on line {self.line}, below the title {quoted(title, 40)}")
-        if self._doubtful_title and not self.layout.literal:
-            line = self._doubtful_title.line
+        if self._rival_lines and not self.layout.literal:
+            line, lower = self._rival_lines
             grid.doubts.append(
                 f"Line {line} may be a title, or a header with names missing. If it is a title, give "
-                f"{flag('--header-line', [self.line])}; if not, name each column, or give "
+                f"{flag('--header-line', [lower])}; if not, name each column, or give "
                 f"{flag('--header-line', [line])}."
             )
         if self.lacks_corner:
@@ -141,6 +146,17 @@ def _heads_numbers(record: Record, below: Sequence[Record]) -> bool:
     )
 
 
+def _is_band(record: Record, below: Sequence[Record]) -> bool:
+    """Whether a record may name groups of columns, as merged cells do above a header."""
+    if len(below) < 2 or all(map(text_of, record.cells[1 : _reach(record.cells)])):
+        return False
+    width, (first, second) = _reach(below[0].cells), (text_of(row.cells[0]) for row in (record, below[0]))
+    if HEADING_OF_NAMES.fullmatch(first or "?") or _filled(below[0]) < max(width, _reach(record.cells)):
+        return False
+    is_hinted = HEADING_OF_NAMES.fullmatch(second) or 2 * _filled(record) <= width
+    return bool(is_hinted) and is_like_header(below[0], below[1:])
+
+
 def _count_titles(sample: Sequence[Record]) -> int:
     """How many records come before the header.
 
@@ -164,18 +180,6 @@ def _count_titles(sample: Sequence[Record]) -> int:
             return start if reach[start] >= usual - 1 else 0
     lone = next((start for start in range(short) if filled[start] > 1), short)
     return lone if usual > 2 else 0
-
-
-def _starts_with_band(sample: Sequence[Record]) -> bool:
-    """Whether the first record names groups of columns, as merged cells do above a header."""
-    if len(sample) < 3:
-        return False
-    (band, header), width = sample[:2], _reach(sample[1].cells)
-    band_names, header_names = (HEADING_OF_NAMES.fullmatch(text_of(x.cells[0]) or "?") for x in sample[:2])
-    has_gaps = not all(map(text_of, band.cells[1:width]))
-    if band_names or not has_gaps or _filled(header) < max(width, _reach(band.cells)):
-        return False
-    return bool(header_names or 2 * _filled(band) <= width) and is_like_header(header, sample[2:])
 
 
 def _filled(record: Record) -> int:
