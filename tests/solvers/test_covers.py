@@ -16,6 +16,7 @@ from witness.model.cover import Cover, Slack
 from witness.model.cover.bits import pack, set_of
 from witness.model.cover.sets import Sets
 from witness.model.stop import Stop
+from witness.solvers import tuning
 from witness.solvers.lazy import solve_lazily
 from witness.solvers.pipeline import Pipeline
 from witness.solvers.search import graphs, local_search
@@ -150,6 +151,19 @@ def test_light_sets_still_count_beside_a_heavy_one(backend):
     )
     solution = Pipeline(backend, Stop(60)).solve(cover)
     assert (solution.status, solution.cost) == ("optimal", 20)
+
+
+def test_splitting_on_a_heavy_set_keeps_the_optimum(backend, monkeypatch):
+    """Weights are rounded so coarsely that candidates fail, and each failure splits the cover."""
+    monkeypatch.setitem(tuning.LARGEST_SLACK, backend, 2)
+    monkeypatch.setattr(tuning, "CUTS_BEFORE_SPLIT", 0)
+    for rng in seeded(25):
+        draw = np.random.default_rng(rng.getrandbits(32))
+        weights, costs = np.sort(draw.integers(1, 60, 14))[::-1], draw.integers(1, 9, 9)
+        sets = draw.random((14, 9)) < 0.25
+        cover = cover_of([], 9, soft=pack(sets), weights=weights, slack=Slack(150), costs=costs)
+        solution = Pipeline(backend).solve(cover)
+        assert (None if solution.infeasible else solution.cost) == least_cost(cover)
 
 
 def test_a_growing_slack_is_tried_at_the_size_of_the_first_bound(backend):
