@@ -6,7 +6,6 @@ A message names an option by its flag, and `worded` makes that a keyword unless 
 import re
 import shlex
 from collections.abc import Callable, Iterable, Sequence
-from difflib import get_close_matches
 from functools import wraps
 from inspect import isfunction, signature
 from itertools import islice
@@ -14,7 +13,7 @@ from typing import ParamSpec, TypeVar
 
 on_command_line = False
 
-_FLAG = re.compile(
+_FLAG = (
     r"""`[^`]*`|(?<!\w)(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")"""  # other commands and users' text stay
     r"|(?<![^\s(])--(?P<name>[a-z]+(?:-[a-z]+)*+)(?![./]?\w)"
     r"(?:[ =](?P<value>[-.](?!\w)|(?:sets|genotypes|labels|matrix|pairs|csv|hapmap"
@@ -53,7 +52,7 @@ def worded(message: str) -> str:
     >>> worded("Give --cells sets or --no-names, or another --encoding.")
     "Give `cells='sets'` or `no_names=True`, or another `encoding`."
     """
-    return message if on_command_line or "--" not in message else _FLAG.sub(_as_keyword, message)
+    return message if on_command_line or "--" not in message else re.sub(_FLAG, _as_keyword, message)
 
 
 def _as_keyword(match: re.Match[str]) -> str:
@@ -99,6 +98,8 @@ def listed(names: Iterable[object], most: int = 5, start: int = 0) -> str:
 def unknown_name(kind: str, name: object, known: Iterable[str]) -> InputError:
     """The error for a name that is not among the known ones, with the nearest as a hint."""
     choices = list(known)
+    from difflib import get_close_matches
+
     close = get_close_matches(str(name)[:100], list(islice(choices, 10_000)), n=1)
     hint = f"Did you mean {quoted(close[0])}? " if close else ""
     cure = f"Choose from {listed(choices, most=8)}." if choices else "There are none."

@@ -150,3 +150,5 @@ def test_a_small_table_loads_nothing_heavy(instances):
     command = [sys.executable, "-c", script, "solve", instances / "table1.json"]
     modules = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert not {"ortools", "pysat", "pandas", "distributed", "networkx", "filelock"} & set(modules)
+    assert "witness.problems.bulk" in modules
+    assert "witness.solvers.pipeline" not in modules

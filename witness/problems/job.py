@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Integral
 from pkgutil import resolve_name
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from witness.errors import WitnessError
 from witness.model.implicit import ImplicitClass
@@ -22,8 +22,10 @@ from witness.model.stop import Stop, interruptible
 from witness.model.tables import Unlisted
 from witness.problems import results
 from witness.problems.problem import Problem, Request, Task
-from witness.solvers.pipeline import Pipeline
 from witness.solvers.solution import Effort, Solution
+
+if TYPE_CHECKING:
+    from witness.solvers.pipeline import Pipeline
 
 _log = logging.getLogger("witness.bounds")
 _LONGEST_NAME_SHOWN = 24
@@ -91,8 +93,10 @@ class Job:
             else found
         )
 
-    def pipeline(self, stop: Stop, threads: int) -> Pipeline:
+    def pipeline(self, stop: Stop, threads: int) -> "Pipeline":
         """The pipeline for one target, with the settings' back end and use of symmetry."""
+        from witness.solvers.pipeline import Pipeline
+
         return Pipeline(self.settings.backend, stop, threads, self.settings.symmetry)
 
     def solve_one(

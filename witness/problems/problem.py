@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from witness.encodings.columns import ColumnRules
 from witness.encodings.measures import Shortfall
@@ -21,10 +21,10 @@ from witness.model.settings import Settings
 from witness.model.stop import Stop
 from witness.model.table.concept_class import ConceptClass
 from witness.model.table.names import look_up, positions_of
-from witness.solvers.listing.minimal import minimal_solutions
-from witness.solvers.listing.minimum import enumerate_solutions, shared_columns
-from witness.solvers.pipeline import Pipeline
 from witness.solvers.solution import OnBound, Solution
+
+if TYPE_CHECKING:  # most runs need only the batch, so the other solvers are loaded on request
+    from witness.solvers.pipeline import Pipeline
 
 SolutionBatches = Iterator[Sequence[Sequence[int]]]
 """An iterator over batches of solutions. It raises `Stopped` if it must leave some out."""
@@ -43,7 +43,7 @@ class Replayed(NamedTuple):
 class Request(NamedTuple):
     """How to solve one task."""
 
-    pipeline: Pipeline
+    pipeline: "Pipeline"
     lower: int
     """A bound that is already proved."""
     hint: list[int] | None = None
@@ -124,10 +124,14 @@ class Task(ABC):
 
     def minimal_solutions(self, stop: Stop, most_size: int | None) -> SolutionBatches:
         """List the solutions from which no column can be dropped. The cover must have a solution."""
+        from witness.solvers.listing.minimal import minimal_solutions
+
         return minimal_solutions(self.cover, stop, most_size=most_size)
 
     def minimum_solutions(self, best: Solution, request: Request) -> SolutionBatches:
         """List every solution that is as cheap as the optimal one `best`, which comes first."""
+        from witness.solvers.listing.minimum import enumerate_solutions
+
         stop = request.stop
         for columns in enumerate_solutions(self.cover, best.cost, request.pipeline, best.columns):
             yield [columns]
@@ -136,6 +140,8 @@ class Task(ABC):
 
     def in_every_minimum(self, candidates: list[int], request: Request) -> list[int] | None:
         """The candidates that are in every solution of cost `request.lower`, or `None` if stopped."""
+        from witness.solvers.listing.minimum import shared_columns
+
         return shared_columns(self.cover, request.lower, request.pipeline, candidates)
 
 

@@ -23,7 +23,6 @@ from witness.model.table.prior import USUAL_BITS
 from witness.problems.bulk import Bulk
 from witness.problems.problem import Problem, Replayed, Request, SolutionBatches, Task, scope_of
 from witness.solvers import tuning
-from witness.solvers.listing.minimum import shared_columns
 from witness.solvers.solution import Solution
 from witness.verification.targets import Referee
 
@@ -153,6 +152,8 @@ class _Rivals(Task):
         return self._only_witnesses(partial(super().minimum_solutions, best, request), request.stop)
 
     def in_every_minimum(self, candidates: list[int], request: Request) -> list[int] | None:
+        from witness.solvers.listing.minimum import shared_columns
+
         def finer(columns: Sequence[int]) -> Cover | None:
             return self.cover if self._sharpen(columns, with_tail=True) else None
 

@@ -82,7 +82,7 @@ def rules_for(name: str | None, layout: Layout, named: Collection[str]) -> Rules
 
 def _coded_literally(cells: Codes, grid: Grid, layout: Layout, is_measured: NDArray[np.bool_]) -> Coded:
     count = len(grid.values)
-    kinds = np.unique(is_measured).tolist()
+    kinds = [kind for kind in (False, True) if (is_measured == kind).any()]
     if len(kinds) > 1:  # a value has one meaning among measurements, and another elsewhere
         cells = cells.astype(np.int32) % count + np.where(is_measured, count, 0).astype(np.int32)
     is_used = used_cells(cells, len(kinds) * count)

@@ -21,7 +21,7 @@ from witness.problems.symmetry.tables import TableSymmetry, table_symmetries, wo
 from witness.solvers import tuning
 from witness.solvers.presolve.reductions import reduce
 from witness.solvers.solution import Bounds
-from witness.solvers.symmetry import branching
+from witness.solvers.symmetry import branching, groups
 from witness.solvers.symmetry.groups import leaders_of, orbit_sizes
 from witness.solvers.turns import Contender, Steps, StepsTo, in_turns
 from witness.solvers.whole_class.batch import BATCH_BACKENDS
@@ -61,7 +61,7 @@ def orbital_methods(
                 cover = pairs.cover_of((yield from _smallest_sets(pairs)))
                 yield from _relaxed(cover, is_panel, bounds, stop)
 
-    return [Contender(branching.NAME, steps(), tuning.SYMMETRY_PART, tuning.WORK_BEFORE_PANEL_LOOK * look)]
+    return [Contender(groups.NAME, steps(), tuning.SYMMETRY_PART, tuning.WORK_BEFORE_PANEL_LOOK * look)]
 
 
 def _smallest_sets(pairs: Pairs) -> StepsTo[Bits]:
@@ -94,8 +94,8 @@ def _relaxed(cover: Cover, is_panel: Callable[[list[int]], bool], bounds: Bounds
             rest.prove(bounds.lower - paid)
             work = next(searching, None)
             if rest.best is not None and is_panel(columns := sorted(taken + part.lift(rest.best))):
-                bounds.offer(cover, columns, branching.NAME)
-            bounds.prove(paid + rest.lower, branching.NAME)
+                bounds.offer(cover, columns, groups.NAME)
+            bounds.prove(paid + rest.lower, groups.NAME)
             if work is None:
                 return
             yield work

@@ -23,8 +23,7 @@ from witness.problems.symmetry.tables import TableSymmetry, table_symmetries, wo
 from witness.problems.targets import Targets
 from witness.solvers import tuning
 from witness.solvers.solution import Effort, Solution
-from witness.solvers.symmetry.branching import NAME
-from witness.solvers.symmetry.groups import leaders_of
+from witness.solvers.symmetry.groups import NAME, leaders_of
 from witness.solvers.whole_class.batch import BATCH_BACKENDS, settle_batch
 
 _log = logging.getLogger("witness.bounds")

@@ -8,7 +8,7 @@ from witness.solvers import tuning
 from witness.solvers.search import dense, graphs, lagrangian, local_search
 from witness.solvers.solution import Bounds
 from witness.solvers.structure import fits_as_bits, is_shallow
-from witness.solvers.symmetry import branching
+from witness.solvers.symmetry import branching, groups
 from witness.solvers.tuning import SECOND
 from witness.solvers.turns import STEP, Contender, Steps, take_turns
 
@@ -28,9 +28,9 @@ def narrow(cover: Cover, bounds: Bounds, stop: Stop, threads: int, without: Coll
         lesser = bounding if graphs.is_graph(cover) or is_shallow(cover, bounds.upper) else searching
         lesser.share, lesser.spent = tuning.LESSER_SEARCH_PART, STEP
         contenders.append(bounding)
-    if branching.NAME not in without and (share := branching.share(cover)):
+    if groups.NAME not in without and (share := branching.share(cover)):
         orbital = branching.steps(cover, bounds, stop)
-        contenders.append(Contender(branching.NAME, orbital, share.part, share.wait * SECOND))
+        contenders.append(Contender(groups.NAME, orbital, share.part, share.wait * SECOND))
     take_turns(contenders, bounds, stop)
 
 

@@ -25,11 +25,10 @@ from witness.solvers import tuning
 from witness.solvers.presolve.reductions import Part, reduce
 from witness.solvers.search import dense, graphs, lagrangian
 from witness.solvers.solution import Bounds
-from witness.solvers.symmetry.groups import column_orbits, orbit_sizes, work_of_looking
+from witness.solvers.symmetry.groups import NAME, column_orbits, orbit_sizes, work_of_looking
 from witness.solvers.tuning import SECOND, Share
 from witness.solvers.turns import Steps, StepsTo
 
-NAME = "symmetry"
 _IN_VAIN = tuning.WORK_BEFORE_LOOK * tuning.SYMMETRY_PART  # what a look that may be in vain is charged
 
 LeafSearch = Callable[[Cover, Bounds], Steps]

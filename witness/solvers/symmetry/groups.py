@@ -12,6 +12,9 @@ from witness.model.cover.bits import Integers, unpack
 from witness.solvers import tuning
 from witness.verification.symmetry import Images, keeps_cover
 
+NAME = "symmetry"
+"""The method that a result credits with what symmetry has found or proved."""
+
 
 class ColumnOrbits(NamedTuple):
     """What a search for the symmetries of a cover has found."""
