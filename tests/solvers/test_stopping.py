@@ -228,7 +228,8 @@ def test_the_prover_pauses(tmp_path):
     results = [witness.solve(cls, 0)]
 
     def call(time_limit):
-        return "time limit" in witness.certify(cls, results, tmp_path / "proof", time_limit=time_limit)[0]
+        reasons = witness.certify(cls, results, tmp_path / "proof", time_limit=time_limit, overwrite=True)
+        return "time limit" in reasons[0]
 
     assert_soon(partial(seconds_with_a_limit, call))
 
