@@ -97,9 +97,9 @@ def listed(names: Iterable[object], most: int = 5, start: int = 0) -> str:
 
 def unknown_name(kind: str, name: object, known: Iterable[str]) -> InputError:
     """The error for a name that is not among the known ones, with the nearest as a hint."""
-    choices = list(known)
     from difflib import get_close_matches
 
+    choices = list(known)
     close = get_close_matches(str(name)[:100], list(islice(choices, 10_000)), n=1)
     hint = f"Did you mean {quoted(close[0])}? " if close else ""
     cure = f"Choose from {listed(choices, most=8)}." if choices else "There are none."

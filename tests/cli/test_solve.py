@@ -152,3 +152,4 @@ def test_a_small_table_loads_nothing_heavy(instances):
     assert not {"ortools", "pysat", "pandas", "distributed", "networkx", "filelock"} & set(modules)
     assert "witness.problems.bulk" in modules
     assert "witness.solvers.pipeline" not in modules
+    assert "witness.solvers.search" not in modules

@@ -21,8 +21,8 @@ from witness.native.paths import PATHS
 from witness.solvers.listing.minimum import Lister
 from witness.solvers.pipeline import Pipeline
 from witness.solvers.search import dense
-from witness.solvers.search.threads import ThreadBudget
 from witness.solvers.solution import Bounds
+from witness.solvers.threads import ThreadBudget
 from witness.solvers.whole_class.batch import settle_batch
 
 

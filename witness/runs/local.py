@@ -7,7 +7,7 @@ from witness.model.stop import Stop
 from witness.model.threads import Workers
 from witness.problems.job import Job
 from witness.runs.dealing import Backlog, Chunk, deal
-from witness.solvers.search.threads import ThreadBudget
+from witness.solvers.threads import ThreadBudget
 
 _LARGEST_CHUNK = 1024
 

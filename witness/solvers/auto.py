@@ -21,7 +21,7 @@ from witness.solvers.maxsat import packing
 from witness.solvers.search import graphs, lagrangian, local_search
 from witness.solvers.solution import Bounds
 from witness.solvers.structure import fits_as_bits, has_short_sets, is_counted, is_dense, is_shallow
-from witness.solvers.symmetry import branching
+from witness.solvers.symmetry import branching, groups
 from witness.solvers.tuning import SECOND, Share
 from witness.solvers.turns import Contender, Steps, hunting, take_turns
 
@@ -191,7 +191,7 @@ METHODS = {
         lambda features: local_search.steps(features.cover, features.bounds), _local_search_share, False
     ),
     "decomposition": Method(_decomposition, _decomposition_share),
-    "symmetry": Method(
+    groups.NAME: Method(
         lambda features: branching.steps(features.cover, features.bounds, features.stop),
         lambda features: branching.share(features.cover),
     ),

@@ -50,11 +50,11 @@ def _trimmed(cover: Cover, solution: list[int], out_of_time: Callable[[], bool])
 
 def without_spares(cover: Cover, solution: Collection[int], doubtful: Iterable[int], stop: Stop) -> set[int]:
     """A solution without those of a few doubtful columns that it can spare. They are tried in order."""
-    kept = set(solution)
+    kept, forced = set(solution), set(cover.forced)
     for column in doubtful:
         if stop.due():
             break
-        if column not in cover.forced and cover.is_solved_by(kept - {column}):
+        if column not in forced and cover.is_solved_by(kept - {column}):
             kept.remove(column)
     return kept
 

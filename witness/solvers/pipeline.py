@@ -25,6 +25,7 @@ from witness.solvers.scaling.sizes import narrow_by_size
 from witness.solvers.scaling.weights import narrow_exactly
 from witness.solvers.search.dense import FOR_SOFT_SETS
 from witness.solvers.solution import Bounds, Engine, OnBound, Solution, announcing
+from witness.solvers.symmetry import groups
 
 SWITCHES = (*RULES, "equal soft sets", "components", "packing", *auto.METHODS, *FOR_SOFT_SETS)
 """What a `Pipeline` can do without: the rules of presolve, and the methods of `auto`."""
@@ -132,7 +133,7 @@ class Pipeline:
         bounds.effort.absorb(remaining.effort, max(least, paid + remaining.effort.root_bound))
 
     def _narrow_part(self, cover: Cover, bounds: Bounds) -> None:
-        without = self.without if self.symmetry else {*self.without, "symmetry"}
+        without = self.without if self.symmetry else {*self.without, groups.NAME}
         if self.backend == "auto":
             auto.narrow(cover, bounds, self.stop, self.threads, without)
         elif self.backend == "search":

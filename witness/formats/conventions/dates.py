@@ -7,28 +7,23 @@ from functools import lru_cache
 
 from witness.formats.conventions import regex
 
-_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
-MONTH = rf"(?:{_MONTHS})[a-z]{{0,6}}\.?"
+MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?"
-_OTHER_MONTHS = (  # in Dutch, French, German, Italian, Portuguese and Spanish
-    "januari janvier janv januar jänner jän gennaio gen janeiro enero ene",
-    "februari février fevrier févr fevr fév februar febbraio fevereiro fev febrero",
-    "maart mrt mars märz maerz mär mrz marzo março",
-    "avril avr aprile abril abr",
-    "mei mai maggio mag maio mayo",
-    "juni juin giugno giu junho junio",
-    "juli juillet juil luglio lug julho julio",
-    "augustus août aout agosto ago",
-    "septembre settembre set setembro septiembre",
-    "oktober okt octobre ottobre ott outubro out octubre",
-    "novembre novembro noviembre",
-    "décembre decembre déc dezember dez dicembre dic dezembro diciembre",
-)
-_IN_ENGLISH = {
-    name: english
-    for english, names in zip(_MONTHS.split("|"), _OTHER_MONTHS, strict=True)
-    for name in names.split()
+_OTHER_MONTHS = {  # in Dutch, French, German, Italian, Portuguese and Spanish
+    "jan": "januari janvier janv januar jänner jän gennaio gen janeiro enero ene",
+    "feb": "februari février fevrier févr fevr fév februar febbraio fevereiro fev febrero",
+    "mar": "maart mrt mars märz maerz mär mrz marzo março",
+    "apr": "avril avr aprile abril abr",
+    "may": "mei mai maggio mag maio mayo",
+    "jun": "juni juin giugno giu junho junio",
+    "jul": "juli juillet juil luglio lug julho julio",
+    "aug": "augustus août aout agosto ago",
+    "sep": "septembre settembre set setembro septiembre",
+    "oct": "oktober okt octobre ottobre ott outubro out octubre",
+    "nov": "novembre novembro noviembre",
+    "dec": "décembre decembre déc dezember dez dicembre dic dezembro diciembre",
 }
+_IN_ENGLISH = {name: english for english, names in _OTHER_MONTHS.items() for name in names.split()}
 _OTHER_DATE = regex(
     r"(\d\d?)(?:\.|er|[º°])?[ /-]?(?:de )?(?!st|nd|rd|th|of)([^\W\d_]{3,10})\.?"
     r"(?:[ /-](?:de )?|(?=\d{4}))(\d\d.*)"

@@ -48,7 +48,9 @@ def doubts_about_states(texts: Collection[str], numbers: Collection[Quantity], m
     texts = list(islice(texts, MOST_EXAMINED))
     if not LISTING.search("\n".join(texts)):
         return
-    alone = {folded(text): text for text in (*texts, *map(str, numbers))}
+    cells = [*texts, *map(str, numbers)]
+    form_of = dict(zip(cells, each(folded, cells), strict=True))
+    alone = {form_of[text]: text for text in cells}
     are_many = len(alone) > _MOST_STATES
     for text in texts:
         if (parts := joined_states(text, alone)) and not (are_many and parts[-1][0].isupper()):
@@ -58,7 +60,7 @@ def doubts_about_states(texts: Collection[str], numbers: Collection[Quantity], m
     parts_of = {text: parts for text, parts in parts_of.items() if not _ONE_PHRASE.fullmatch(text)}
     lists = {text: parts for text, parts in parts_of.items() if len(set(parts)) > 1}
     states = {state for state, text in alone.items() if text not in lists}
-    distinct = {folded(text): parts for text, parts in lists.items()}
+    distinct = {form_of[text]: parts for text, parts in lists.items()}
     times = Counter(part for parts in distinct.values() for part in set(parts))
     recurring = {text for text, parts in lists.items() if all(times[x] > 1 or x in states for x in parts)}
     if are_many and 2 * len(recurring) < max(len(lists), len(alone) // 2):
@@ -72,7 +74,7 @@ def doubts_about_states(texts: Collection[str], numbers: Collection[Quantity], m
         is_path = text[0] != "{" and "/" in text and not (states and text.islower())
         for place, part in enumerate(parts):
             other_place, other = seen.setdefault(part, (place, text))
-            if part in states or (folded(other) != folded(text) and (other_place != place or not is_path)):
+            if part in states or (form_of[other] != form_of[text] and (other_place != place or not is_path)):
                 other = alone[part] if part in states else other
                 yield Doubt((text,), f"may list several states, and share one with {quoted(other)}", SETS)
                 return

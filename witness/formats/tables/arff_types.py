@@ -40,6 +40,7 @@ def apply_types(
     labels = list(map(plain_label, texts))
     vouched = Tokens((*layout.known, *layout.missing))
     for column, attribute in enumerate(attributes):
+        # np.unique would import numpy.ma, which takes longer than reading a small file.
         cells = [cell for cell in sorted(set(grid.cells[:, column].tolist())) if not is_blank[cell]]
         label_of = {texts[cell]: labels[cell] for cell in cells}
         changes = (

@@ -43,18 +43,21 @@ class Heading:
         self._least = _reach(self.names)
         del self.names[max(_reach(record.cells) for record in sample) + _SPARE_COLUMNS :]
         self._notes: list[int] = []
-        header, below = sample[start], sample[start + 1 :]
-        has_rival = any(
-            2 * _filled(row) > self._least and not is_note(text_of(row.cells[0])) for row in self.titles
-        )
-        is_sure = not start or (not has_rival and _is_surely_header(header, below))
-        is_sure = is_sure or _heads_numbers(header, below)
-        title = None if is_sure else next((row for row in self.titles if _filled(row) > 1), None)
-        self._rival_lines = (title.line, header.line) if title else None
-        """The lines of a title that may be the header, and of the header if it is not."""
+        self._rival_lines = None if layout.literal else self._find_rivals(sample[start], sample[start + 1 :])
+
+    def _find_rivals(self, header: Record, below: Sequence[Record]) -> tuple[int, int] | None:
+        """Two lines of which either may be the header, the upper first; `None` if there is no doubt."""
+        layout = self.layout
         is_given = layout.header_line or layout.no_header or layout.name_column in self.names
         if not is_given and _is_band(header, below):
-            self._rival_lines = header.line, below[0].line
+            return header.line, below[0].line
+        title = next((row for row in self.titles if _filled(row) > 1), None)
+        if title is None or _heads_numbers(header, below):
+            return None
+        has_full_title = any(
+            2 * _filled(row) > self._least and not is_note(text_of(row.cells[0])) for row in self.titles
+        )
+        return (title.line, header.line) if has_full_title or not _is_surely_header(header, below) else None
 
     def fitted(self, record: Record) -> list[Any]:
         """A record's cells, padded or cut to the header's width. Raises `InputError` if it does not fit."""
@@ -86,7 +89,7 @@ class Heading:
         if self.titles:
             title = next(filter(None, map(text_of, self.titles[0].cells)))
             grid.notes.append(f"header on line {self.line}, below the title {quoted(title, 40)}")
-        if self._rival_lines and not self.layout.literal:
+        if self._rival_lines:
             line, lower = self._rival_lines
             grid.doubts.append(
                 f"Line {line} may be a title, or a header with names missing. If it is a title, give "

@@ -10,8 +10,8 @@ from witness.model.cover import Cover
 from witness.model.cover.bits import Bits, set_of, sizes_of
 from witness.model.stop import Stopped
 from witness.native.paths import choose_path
-from witness.solvers.search.threads import idle_threads
 from witness.solvers.solution import Bounds
+from witness.solvers.threads import idle_threads
 from witness.solvers.turns import Steps, hunting
 
 Oracle = Callable[[tuple[int, ...]], Bits | None]
